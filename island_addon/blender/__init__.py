@@ -1,0 +1,1 @@
+"""The Blender side: properties in, meshes out."""

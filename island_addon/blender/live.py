@@ -1,0 +1,192 @@
+"""Keeps each mesh in step with its settings: at once when that is quick, else a little at a time."""
+
+import sys
+import time
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import partial
+from typing import Any
+
+import bpy
+
+from ..core import pipeline
+from ..core.stages import Steps, finish
+from . import guards, sea
+from .mesh import grid_shape
+from .properties import built_settings, is_current, read_settings, stored, write_settings
+from .rebuild import HeldError, Rebuild
+
+AT_ONCE = 0.03  # seconds of work that are done inside the edit itself
+SLICE = 0.015  # a timer tick takes no further step after this long
+PATIENCE = 5  # seconds that a render waits for a timer that has stopped ticking
+
+
+@dataclass
+class Job:
+    rebuild: Rebuild
+    steps: Steps[None]
+    progress: float = 0
+
+
+# Both by the mesh's session_uid, which outlives undo.
+jobs: dict[int, Job] = {}
+holds: dict[int, guards.Hold] = {}
+_last_tick = 0.0
+
+
+def find_mesh(uid: int) -> Any:
+    return next((mesh for mesh in bpy.data.meshes if mesh.session_uid == uid), None)
+
+
+def request(mesh: Any, at_once: bool = False, discard_edits: bool = False) -> None:
+    """Bring the mesh up to date, or note in `holds` why not."""
+    if not (island := stored(mesh)):
+        return
+    uid = mesh.session_uid
+    earlier = jobs.pop(uid, None)
+    holds.pop(uid, None)
+    if hold := guards.locked(mesh):
+        holds[uid] = hold
+        return
+    try:
+        settings = read_settings(island)
+    except ValueError as error:
+        holds[uid] = guards.Hold(f"{error}.")
+        return
+    if is_current(island, settings) and not discard_edits:
+        sea.update(mesh, settings)
+        return
+    same_grid = grid_shape(mesh) == (settings.resolution, settings.faceted)
+    if at_once or bpy.app.background or (pipeline.seconds_needed(settings) < AT_ONCE and (same_grid or settings.resolution <= 256)):
+        rebuild = Rebuild(lambda: mesh, settings, discard_edits)
+        _advance(uid, Job(rebuild, rebuild.steps(preview=False)), None)
+        return
+    rebuild = Rebuild(partial(find_mesh, uid), settings, discard_edits, earlier.rebuild.covered if earlier else {})
+    jobs[uid] = job = Job(rebuild, rebuild.steps(preview=True))
+    # The first step is taken now, so that the next tick shows the preview even in the middle of a drag.
+    _advance(uid, job, 0)
+    if not bpy.app.timers.is_registered(_tick):
+        bpy.app.timers.register(_tick)
+
+
+def _advance(uid: int, job: Job, seconds: float | None) -> None:
+    """Take steps for about that long, or all of them."""
+    start, going = time.perf_counter(), False
+    try:
+        if seconds is None:
+            finish(job.steps)
+            return
+        for job.progress in job.steps:
+            if going := time.perf_counter() - start >= seconds:
+                return
+    except HeldError as error:
+        holds[uid] = error.hold
+    except MemoryError:
+        holds[uid] = guards.Hold("There is not enough memory. Choose a lower resolution.")
+    finally:
+        if not going:
+            jobs.pop(uid, None)
+
+
+def _live_jobs() -> list[tuple[int, Job]]:
+    for uid in [uid for uid in jobs if not stored(find_mesh(uid))]:
+        del jobs[uid]
+    return list(jobs.items())
+
+
+def _tick() -> float | None:
+    global _last_tick
+    # An open file browser may be an exporter, and those give no other warning.
+    if any(getattr(area.spaces.active, "active_operator", None) for area in _areas("FILE_BROWSER")):
+        finish_all()
+    for uid, job in _live_jobs()[-1:]:
+        _advance(uid, job, SLICE)
+    _last_tick = time.monotonic()
+    _show_progress()
+    return 0.001 if jobs else None
+
+
+def _areas(kind: str) -> list[Any]:
+    manager: Any = bpy.context.window_manager
+    return [area for window in manager.windows for area in window.screen.areas if area.type == kind]
+
+
+def _show_progress() -> None:
+    progress = min((job.progress for job in jobs.values()), default=None)
+    for area in _areas("VIEW_3D"):
+        for region in area.regions:
+            if region.type == "UI":
+                region.tag_redraw()
+    manager: Any = bpy.context.window_manager
+    for window in manager.windows:
+        with bpy.context.temp_override(window=window):
+            window.workspace.status_text_set_internal(
+                None if progress is None else f"Building island: {progress:.0%}. Esc cancels"
+            )
+
+
+def finish_all(*_: Any) -> None:
+    for uid, job in _live_jobs():
+        _advance(uid, job, None)
+
+
+def cancel_all() -> None:
+    """Return each unfinished island to the settings and shape that it last had whole."""
+    for uid, job in _live_jobs():
+        mesh = find_mesh(uid)
+        if earlier := built_settings(mesh.island):
+            write_settings(mesh.island, earlier)
+            if job.rebuild.covered:
+                with suppress(HeldError):
+                    job.rebuild.uncover()
+            request(mesh)
+
+
+def before_render(*_: Any) -> None:
+    if not bpy.app.is_job_running("RENDER"):
+        finish_all()
+        return
+    # This runs beside the window's own loop, which alone may write meshes safely.
+    asked = time.monotonic()
+    while jobs and time.monotonic() - max(asked, _last_tick) < PATIENCE:
+        time.sleep(0.02)
+
+
+def before_evaluation(*_: Any) -> None:
+    """A script that runs an exporter evaluates the scene first; the window's own loop has no Python caller."""
+    if jobs and sys._getframe().f_back:
+        finish_all()
+
+
+def after_evaluation(*_: Any) -> None:
+    """Catch up with changes that had to wait, as for the end of Edit Mode."""
+    for uid in [uid for uid, hold in holds.items() if hold.passing]:
+        if not stored(mesh := find_mesh(uid)):
+            del holds[uid]
+        elif not guards.locked(mesh):
+            request(mesh)
+
+
+def after_undo(*_: Any) -> None:
+    """An undo step is stored before a slow rebuild ends, so it may hold new settings with old land."""
+    jobs.clear()
+    holds.clear()
+    for mesh in bpy.data.meshes:
+        if (island := stored(mesh)) and mesh.users and not guards.locked(mesh):
+            with suppress(ValueError):
+                if not is_current(island, read_settings(island)):
+                    request(mesh)
+
+
+def forget(*_: Any) -> None:
+    jobs.clear()
+    holds.clear()
+
+
+def stop() -> None:
+    finish_all()
+    forget()
+    if bpy.app.timers.is_registered(_tick):
+        bpy.app.timers.unregister(_tick)
+        _show_progress()
+    pipeline.results.clear()

@@ -1,0 +1,60 @@
+"""Builds node trees from nested calls, and lays them out for reading."""
+
+from collections import Counter
+from collections.abc import Callable, Mapping
+from typing import Any
+
+import bpy
+
+ROLE = "island_role"  # custom property that finds our data-blocks again, whatever they are renamed to
+
+
+def shared(collection: Any, role: str, make: Callable[[str], Any]) -> Any:
+    """The file's one data-block for this role, made on first use."""
+    block = next((each for each in collection if each.get(ROLE) == role and not each.library), None)
+    if block is None:
+        block = make(role)
+        block[ROLE] = role
+    return block
+
+
+class Tree:
+    def __init__(self, tree: Any) -> None:
+        self._tree = tree
+        tree.nodes.clear()
+
+    @staticmethod
+    def of(owner: Any) -> "Tree":
+        """The emptied tree of a material or a world."""
+        if owner.node_tree is None:
+            owner.use_nodes = True
+        return Tree(owner.node_tree)
+
+    def add(self, kind: str, inputs: Mapping[Any, Any] | None = None, **properties: Any) -> Any:
+        """Inputs are values or sockets, by name or position. Returns the node's outputs."""
+        node = self._tree.nodes.new(kind)
+        for name, value in properties.items():
+            setattr(node, name, value)
+        for key, value in (inputs or {}).items():
+            if isinstance(value, bpy.types.NodeSocket):
+                self._tree.links.new(value, node.inputs[key])
+            else:
+                node.inputs[key].default_value = value
+        return node.outputs
+
+    def math(self, operation: str, *operands: Any) -> Any:
+        return self.add("ShaderNodeMath", dict(enumerate(operands)), operation=operation)[0]
+
+    def map_range(self, value: Any, source: tuple[Any, Any], target: tuple[Any, Any] = (0, 1)) -> Any:
+        return self.add("ShaderNodeMapRange", dict(enumerate((value, *source, *target))))[0]
+
+    def finish(self, kind: str, result: Any) -> None:
+        self.add(kind, {0: result})
+        # Nodes were added after their inputs, so one pass backwards finds each one's column.
+        columns: dict[str, int] = {}
+        rows: Counter[int] = Counter()
+        for node in reversed(self._tree.nodes[:]):
+            readers = [link.to_node.name for link in self._tree.links if link.from_node == node]
+            columns[node.name] = column = max((columns[name] + 1 for name in readers), default=0)
+            node.location = -280 * column, -330 * rows[column]
+            rows[column] += 1

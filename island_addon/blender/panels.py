@@ -1,0 +1,145 @@
+"""The sidebar's Island tab."""
+
+import textwrap
+from typing import Any
+
+import bpy
+
+from ..core.schema import Group, groups, parameters
+from ..core.settings import Coast, Settings
+from . import guards, live
+from .islands import active_island
+from .operators import AddIsland, CancelBuild, KeepMesh, NewSeed, RebuildIsland, SetUpScene
+from .presets import PresetGallery, PresetMenu
+from .properties import is_current, read_settings
+
+CHARACTER_WIDTH = 6.4  # pixels, generously
+
+
+class IslandPanel(bpy.types.Panel):
+    bl_space_type = "VIEW_3D"
+    bl_region_type = "UI"
+    bl_category = "Island"
+
+
+class MainPanel(IslandPanel):
+    bl_idname = "ISLAND_PT_main"
+    bl_label = "Island"
+
+    def draw(self, context: Any) -> None:
+        layout: Any = self.layout
+        if not (island := active_island(context)):
+            layout.operator(AddIsland.bl_idname, text="Add Island", icon="ADD")
+            return
+        mesh = island.data
+        _draw_hold(layout, context, mesh)
+        controls = layout.column()
+        controls.enabled = not guards.locked(mesh)
+        row = controls.row(align=True)
+        row.popover(PresetGallery.bl_idname)
+        row.menu(PresetMenu.bl_idname, text="", icon="PRESET")
+        row = controls.row(align=True)
+        row.prop(mesh.island, "seed")
+        row.operator(NewSeed.bl_idname, text="", icon="FILE_REFRESH")
+        column = controls.column(align=True)
+        for name in "resolution", "size", "height":
+            column.prop(mesh.island, name)
+        controls.prop(mesh.island, "faceted")
+        # One row serves both, so that the sliders below never jump in the middle of a drag.
+        row = layout.row(align=True)
+        if job := live.jobs.get(mesh.session_uid):
+            row.progress(factor=job.progress, text=f"Building {job.progress:.0%}")
+            row.operator(CancelBuild.bl_idname, text="", icon="X")
+        else:
+            row.operator(SetUpScene.bl_idname, icon="LIGHT_SUN")
+
+
+def _current_hold(mesh: Any) -> guards.Hold | None:
+    if hold := guards.locked(mesh) or live.holds.get(mesh.session_uid):
+        return hold
+    try:
+        if mesh.session_uid in live.jobs or is_current(mesh.island, read_settings(mesh.island)):
+            return None
+    except ValueError as error:
+        return guards.Hold(f"{error}.")
+    return guards.Hold("The mesh does not show these settings yet.")
+
+
+def _draw_hold(layout: Any, context: Any, mesh: Any) -> None:
+    if not (hold := _current_hold(mesh)):
+        return
+    box = layout.box()
+    lines = box.column(align=True)
+    lines.label(text="Mesh left unchanged", icon="ERROR")
+    width = (context.region.width / context.preferences.system.ui_scale - 65) / CHARACTER_WIDTH
+    for line in textwrap.wrap(hold.reason, max(int(width), 12)):
+        lines.label(text=line, translate=False)
+    if hold.discardable:
+        box.operator(RebuildIsland.bl_idname, text="Discard Edits and Rebuild").discard_edits = True
+        box.operator(KeepMesh.bl_idname)
+    elif not hold.passing:
+        box.operator(RebuildIsland.bl_idname)
+
+
+class SubPanel(IslandPanel):
+    bl_parent_id = MainPanel.bl_idname
+    bl_options = {"DEFAULT_CLOSED"}
+
+    @classmethod
+    def poll(cls, context: Any) -> bool:
+        return active_island(context) is not None
+
+
+class StagePanel(SubPanel):
+    stage: str
+    group: type[Group]
+
+    def draw_header(self, context: Any) -> None:
+        layout: Any = self.layout
+        mesh = active_island(context).data
+        if "enabled" in parameters(self.group):
+            layout.enabled = not guards.locked(mesh)
+            layout.prop(getattr(mesh.island, self.stage), "enabled", text="")
+
+    def draw(self, context: Any) -> None:
+        layout: Any = self.layout
+        mesh = active_island(context).data
+        values = getattr(mesh.island, self.stage)
+        layout.enabled = not guards.locked(mesh)
+        layout.active = getattr(mesh.island.erosion if self.stage == "water" else values, "enabled", True)
+        column = layout.column(align=True)
+        for name, parameter in parameters(self.group).items():
+            if parameter.heading:
+                column = layout.column(align=True)
+                column.label(text=parameter.heading)
+            if self.stage == "palette":
+                row = column.split(factor=0.55, align=True)
+                row.label(text=parameter.title(name))
+                row.prop(values, name, text="")
+            elif name != "enabled":
+                column.prop(values, name)
+        if self.group is Coast:
+            layout.label(text=f"Fractal dimension: {Coast.fractal_dimension.fget(values):.2f}")  # type: ignore[attr-defined]
+
+
+class ScenePanel(SubPanel):
+    bl_idname = "ISLAND_PT_scene"
+    bl_label = "Scene"
+
+    def draw(self, context: Any) -> None:
+        layout: Any = self.layout
+        layout.prop(context.scene, "camera", text="")
+        layout.prop(context.scene, "world", text="")
+
+
+def _stage_panel(stage: str, group: type[Group]) -> type:
+    members = {"bl_idname": f"ISLAND_PT_{stage}", "bl_label": stage.title(), "bl_description": group.__doc__}
+    return type(f"{group.__name__}Panel", (StagePanel,), {**members, "stage": stage, "group": group})
+
+
+def draw_add_menu(menu: Any, context: Any) -> None:
+    menu.layout.operator_context = "INVOKE_REGION_WIN"
+    menu.layout.operator(AddIsland.bl_idname, icon="RNDCURVE")
+
+
+CLASSES = MainPanel, *(_stage_panel(*each) for each in groups(Settings).items()), ScenePanel

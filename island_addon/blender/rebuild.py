@@ -1,0 +1,97 @@
+"""One rebuild of one mesh, as a series of short steps."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+from ..core import pipeline
+from ..core.grid import REFERENCE, Field
+from ..core.settings import Settings
+from ..core.stages import Steps, finish, part
+from ..core.topology import grid_topology
+from . import arrays, guards, sea
+from . import mesh as meshes
+from .properties import record_build
+from .regrid import regrid
+
+PREVIEW_AFTER = 0.12  # seconds; a shorter wait is better than a flicker of coarse land
+
+
+class HeldError(Exception):
+    def __init__(self, hold: guards.Hold) -> None:
+        super().__init__(hold.reason)
+        self.hold = hold
+
+
+@dataclass
+class Rebuild:
+    """Undo replaces Blender's data between steps, so the mesh is looked up anew for each."""
+
+    find_mesh: Callable[[], Any]
+    settings: Settings
+    discard_edits: bool = False
+    covered: dict[str, Field] = field(default_factory=dict)  # the finished layers that a preview replaced
+
+    def steps(self, preview: bool) -> Steps[None]:
+        settings = self.settings
+        if preview and settings.resolution > REFERENCE and pipeline.seconds_needed(settings) > PREVIEW_AFTER:
+            yield from self._preview()
+        terrain = yield from part(pipeline.build(settings), 0, 0.9)
+        shape = settings.resolution, settings.faceted
+        topology = None
+        if meshes.grid_shape(self.find_mesh()) != shape:
+            topology = yield from part(grid_topology(*shape), 0.9, 0.95)
+            yield 0.95
+        layers = meshes.layers_of(terrain)
+        checksums = meshes.checksums_of(layers)
+        yield 0.97
+
+        mesh = self._checked_mesh()
+        _obey(guards.name_taken(mesh, layers))
+        if topology:
+            if not self.discard_edits:
+                _obey(guards.lost_by_regridding(mesh))
+            regrid(mesh, *shape, topology)
+        for name in meshes.recorded_checksums(mesh).keys() - layers.keys():
+            if name in mesh.attributes:
+                mesh.attributes.remove(mesh.attributes[name])
+        mesh[meshes.SCALE], mesh[meshes.FACETED] = settings.size, float(settings.faceted)
+        meshes.write_layers(mesh, layers)
+        meshes.record_checksums(mesh, checksums)
+        record_build(mesh.island, settings)
+        sea.update(mesh, settings, terrain.heights)
+
+    def _checked_mesh(self) -> Any:
+        mesh = self.find_mesh()
+        _obey(guards.locked(mesh) or (None if self.discard_edits else guards.edited(mesh)))
+        return mesh
+
+    def _preview(self) -> Steps[None]:
+        if not (shape := meshes.grid_shape(self.find_mesh())):
+            return
+        coarse = finish(pipeline.build(replace(self.settings, resolution=REFERENCE)))
+        yield 0
+        mesh = self._checked_mesh()
+        layers = meshes.layers_of(coarse.stretched(shape[0]))
+        if not mesh.island.previewing:
+            self.covered = {name: arrays.read(mesh, name) for name in layers if name in mesh.attributes}
+        mesh.island.previewing = True
+        self._overwrite(mesh, layers)
+        sea.update(mesh, self.settings, coarse.heights)
+        yield 0
+
+    def uncover(self) -> None:
+        """Put back what the preview replaced."""
+        mesh = self._checked_mesh()
+        self._overwrite(mesh, self.covered)
+        mesh.island.previewing = False
+
+    @staticmethod
+    def _overwrite(mesh: Any, layers: meshes.Layers) -> None:
+        meshes.write_layers(mesh, layers)
+        meshes.record_checksums(mesh, meshes.recorded_checksums(mesh) | meshes.checksums_of(layers))
+
+
+def _obey(hold: guards.Hold | None) -> None:
+    if hold:
+        raise HeldError(hold)

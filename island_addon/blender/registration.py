@@ -1,0 +1,67 @@
+"""Everything that the add-on hooks into Blender, and its removal."""
+
+from contextlib import ExitStack
+from typing import Any
+
+import bpy
+
+from ..core.settings import Settings
+from . import live, operators, panels, presets, sea
+from .properties import property_classes
+
+_undo = ExitStack()
+
+
+def _after_evaluation(*_: Any) -> None:
+    live.after_evaluation()
+    sea.follow_objects()
+
+
+def _after_undo(*_: Any) -> None:
+    live.after_undo()
+    sea.follow_objects(undone=True)
+
+
+def _after_load(*_: Any) -> None:
+    live.forget()
+    sea.note_objects()
+
+
+HANDLERS = {
+    "depsgraph_update_pre": live.before_evaluation,
+    "depsgraph_update_post": _after_evaluation,
+    "undo_post": _after_undo,
+    "redo_post": _after_undo,
+    "load_post": _after_load,
+    "save_pre": live.finish_all,
+    "render_init": live.before_render,
+}
+
+
+def register() -> None:
+    properties = property_classes(Settings, live.request)
+    for each in *properties, *operators.CLASSES, *presets.CLASSES, *panels.CLASSES:
+        bpy.utils.register_class(each)
+        _undo.callback(bpy.utils.unregister_class, each)
+    setattr(bpy.types.Mesh, "island", bpy.props.PointerProperty(type=properties[-1]))  # noqa: B010
+    _undo.callback(delattr, bpy.types.Mesh, "island")
+
+    presets.load_thumbnails()
+    _undo.callback(presets.free_thumbnails)
+    bpy.types.VIEW3D_MT_mesh_add.append(panels.draw_add_menu)
+    _undo.callback(bpy.types.VIEW3D_MT_mesh_add.remove, panels.draw_add_menu)
+
+    for name, handler in HANDLERS.items():
+        handlers = getattr(bpy.app.handlers, name)
+        handlers.append(bpy.app.handlers.persistent(handler))
+        _undo.callback(handlers.remove, handler)
+
+    manager: Any = bpy.context.window_manager
+    if keys := manager.keyconfigs.addon:
+        items = keys.keymaps.new(name="Window").keymap_items
+        _undo.callback(items.remove, items.new(operators.CancelBuild.bl_idname, "ESC", "PRESS"))
+    _undo.callback(live.stop)
+
+
+def unregister() -> None:
+    _undo.close()

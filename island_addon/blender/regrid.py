@@ -1,0 +1,86 @@
+"""Changes a mesh's grid, and carries the user's weights, attributes and face materials over."""
+
+from typing import Any
+
+import numpy as np
+
+from ..core.grid import Index
+from ..core.topology import Topology
+from . import arrays
+from .guards import users_of
+from .mesh import grid_shape, recorded_checksums, set_topology
+
+SCULPT_LAYERS = {".sculpt_mask", ".sculpt_face_set"}
+
+
+def _nearest(old: int, new: int, centres: bool) -> Index:
+    """For each element of the new grid, the flat index of the nearest old one."""
+    along = (np.arange(new) + 0.5) * old / new if centres else np.linspace(0.5, old - 0.5, new)
+    nearest = along.astype(np.intp)
+    return (nearest[:, None] * old + nearest).ravel()
+
+
+def regrid(mesh: Any, resolution: int, triangles: bool, topology: Topology) -> None:
+    shape, users = grid_shape(mesh), users_of(mesh)
+    groups = [(group.name, group.lock_weight) for group in users[0].vertex_groups] if users else []
+    active_group = users[0].vertex_groups.active_index if groups else 0
+    colors = mesh.attributes.active_color_name, mesh.attributes.default_color_name
+    carried, weights = [], np.full((len(groups), 0), np.nan, np.float32)
+    if shape and mesh.vertices:
+        carried = _carried_attributes(mesh, shape, resolution, triangles)
+        if groups:
+            weights = _weights(mesh, len(groups))[:, _nearest(shape[0], resolution, False)]
+        _move_vertex_children(users, shape[0], resolution)
+
+    set_topology(mesh, resolution, topology)
+
+    for attribute in carried:
+        arrays.write(mesh, *attribute)
+    for (name, lock), own in zip(groups, weights, strict=True):
+        group = users[0].vertex_groups.get(name) or users[0].vertex_groups.new(name=name)
+        _assign(group, own)
+        group.lock_weight = lock
+    if groups:
+        users[0].vertex_groups.active_index = active_group
+    mesh.attributes.active_color_name, mesh.attributes.default_color_name = (
+        name if name in mesh.attributes else "" for name in colors
+    )
+
+
+def _carried_attributes(mesh: Any, shape: tuple[int, bool], resolution: int, triangles: bool) -> list[tuple[Any, ...]]:
+    old, had_triangles = shape
+    ours = {*recorded_checksums(mesh), "position", *(["sharp_face"] if had_triangles != triangles else [])}
+    carried = []
+    for name, data_type, domain in [(each.name, each.data_type, each.domain) for each in mesh.attributes]:
+        hidden = name.startswith(".") and name not in SCULPT_LAYERS
+        if name in ours or hidden or domain not in {"POINT", "FACE"} or data_type not in arrays.LAYOUTS:
+            continue
+        if domain == "POINT":
+            sources = _nearest(old, resolution, False)
+        else:
+            sources = np.repeat(_nearest(old - 1, resolution - 1, True) * (1 + had_triangles), 1 + triangles)
+        carried.append((name, arrays.read(mesh, name)[sources], data_type, domain))
+    return carried
+
+
+def _weights(mesh: Any, count: int) -> np.ndarray:
+    """NaN where a vertex is not in the group. Blender has no bulk access to weights."""
+    weights = np.full((count, len(mesh.vertices)), np.nan, np.float32)
+    for vertex in mesh.vertices:
+        for member in vertex.groups:
+            if member.group < count:
+                weights[member.group, vertex.index] = member.weight
+    return weights
+
+
+def _assign(group: Any, weights: np.ndarray) -> None:
+    members = np.flatnonzero(~np.isnan(weights))
+    members = members[np.argsort(weights[members], kind="stable")]
+    values, starts = np.unique(weights[members], return_index=True)
+    for value, alike in zip(values.tolist(), np.split(members, starts)[1:], strict=True):
+        group.add(alike.tolist(), value, "REPLACE")
+
+
+def _move_vertex_children(users: list[Any], old: int, resolution: int) -> None:
+    for child in (child for each in users for child in each.children if child.parent_type in {"VERTEX", "VERTEX_3"}):
+        child.parent_vertices = _nearest(resolution, old, False).take(child.parent_vertices, mode="clip").tolist()

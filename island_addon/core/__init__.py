@@ -1,0 +1,1 @@
+"""Terrain from settings, in numpy alone. Nothing here imports bpy."""

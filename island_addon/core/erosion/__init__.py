@@ -1,0 +1,1 @@
+"""What water and gravity do to the land."""

@@ -1,0 +1,25 @@
+"""River erosion dh/dt = -K √A S, solved implicitly, so it is stable at any rate.
+
+Along a path the step is h = (h0 + f h[receiver]) / (1 + f), with f = K dt √A / distance.
+"""
+
+import numpy as np
+
+from ..grid import Field
+from ..water.routing import Network, drainage_area, solve_downstream
+
+
+def incise(heights: Field, network: Network, start: Field, rate: float, rounds: int | None = None) -> Field:
+    """New heights of the land cells, from their heights `start`. Outlets and pits keep theirs.
+
+    `rounds` lets only the nearest 2^rounds cells of a path count: enough for gullies, and it
+    keeps a fine grid from deepening the rivers that a coarser one has already cut.
+    """
+    receivers = network.receivers()
+    pull = np.sqrt(drainage_area(receivers, rounds)) * rate / network.distances()
+    share = pull / (1 + pull)
+    below = np.append(start, np.float32(0)).take(receivers[:-1])
+    at_outlet = np.flatnonzero(receivers[:-1] == len(start))
+    below[at_outlet] = np.maximum(heights.ravel().take(network.targets.take(at_outlet)), 0)
+    # Solved for the depth cut, which is 0 beyond the paths' ends.
+    return start - solve_downstream(receivers, share * (start - below), share, rounds)

@@ -1,0 +1,73 @@
+"""Cuts the valleys of one grid's own scale, and leaves the larger forms where they are."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from ..grid import Field, banded, gradient, resample, soften
+from ..stages import Steps
+from ..water.depressions import drain
+from ..water.routing import Land, slope_jitter, steepest_descent
+from .landslides import slide
+from .stream_power import incise
+
+
+class Recipe(NamedTuple):
+    """Lengths are in cells, so one recipe works at the scale of whatever grid it is given."""
+
+    cycles: int  # of cutting, uplift and landslides
+    cuts: int  # stream-power steps in a cycle
+    rate: float
+    reach: int  # doubling rounds; see `incise`
+    bumps: float
+    blur: float  # share of the cut that is smoothed
+    steepest: float  # in peak heights per grid width
+    drains: int  # how many of the first cycles lead water out of hollows
+    uplift: float = 1  # share of the broad loss that is given back
+
+
+def carve(heights: Field, land: Land, recipe: Recipe, strength: float, random: np.random.Generator) -> Steps[Field]:
+    if not strength:
+        return heights
+    size, before = len(heights), heights
+    steepest = recipe.steepest * float(heights.max()) / size / min(1, 3 * strength)
+    heights = _roughened(heights, random, recipe.bumps * min(1, 1.5 * strength))
+    jitter = slope_jitter(random, heights.size)
+    for cycle in range(recipe.cycles):
+        heights = slide(heights, max(steepest, 1e-9))
+        for cut in range(recipe.cuts):
+            yield (cycle + cut / recipe.cuts) / recipe.cycles
+            network = steepest_descent(heights, land, jitter)
+            if cycle < recipe.drains:
+                network = drain(heights, network).network
+            start = heights.take(land.cells)
+            heights.ravel()[land.cells] = incise(heights, network, start, recipe.rate * strength, recipe.reach)
+        yield (cycle + 1) / recipe.cycles
+        heights = _uplifted(before, heights, recipe)
+    return slide(heights, max(steepest * 1.15, 1e-9))
+
+
+def _roughened(heights: Field, random: np.random.Generator, amount: float) -> Field:
+    """Bumps in proportion to the slope, without which streams run side by side and never join."""
+
+    def formula(heights: Field, noise: Field, east: Field, north: Field) -> Field:
+        room = np.minimum(np.sqrt(east * east + north * north) * (6 * amount), np.maximum(heights, 0) * 1.8)
+        return heights + (noise - 0.5) * room
+
+    return banded(formula, heights, soften(random.random(heights.shape, np.float32)), *gradient(heights))
+
+
+def _uplifted(before: Field, after: Field, recipe: Recipe) -> Field:
+    """Give back the broad part of what was cut, which raises the divides between the streams."""
+    size = len(before)
+    loss = before - after
+    smooth_loss = soften(loss)
+    broad_loss = resample(soften(resample(smooth_loss, size // 2, cubic=False), 3), size, cubic=False)
+
+    def formula(before: Field, loss: Field, smooth_loss: Field, broad_loss: Field) -> Field:
+        loss = loss + (smooth_loss - loss) * recipe.blur - broad_loss * recipe.uplift
+        # Land stays land, and the sea is not touched.
+        room = np.maximum(before, 0)
+        return before - np.maximum(np.minimum(loss, 0.85 * room), -0.6 * room)
+
+    return banded(formula, before, loss, smooth_loss, broad_loss)

@@ -1,0 +1,1 @@
+"""Gaussian random fields on plain arrays."""

@@ -1,0 +1,92 @@
+"""Settings as versioned JSON: the built-in presets, and files that users save and share."""
+
+import json
+import os
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from .files import replacing
+from .settings import FORMAT_VERSION, Settings
+
+FOLDER = Path(__file__).parent.parent / "presets"
+LARGEST_FILE = 1 << 20
+KEPT = ("seed", "resolution", "size", "attributes")  # an island keeps these unless a preset states them
+
+
+@dataclass(frozen=True)
+class Preset:
+    name: str
+    description: str
+    values: Mapping[str, Any]
+
+    def applied_to(self, current: Settings) -> Settings:
+        kept = {name: getattr(current, name) for name in KEPT}
+        if current.faceted:  # its coarse grid was part of that look
+            del kept["resolution"]
+        return Settings(**kept).updated(self.values)
+
+
+@cache
+def built_in() -> dict[str, Preset]:
+    return {path.stem.upper(): read_preset(path) for path in sorted(FOLDER.glob("*.json"))}
+
+
+def find_preset(name: str) -> Preset:
+    if (key := str(name).upper()) not in built_in():
+        raise ValueError(f"preset must be one of {', '.join(built_in())}, not {name!r}")
+    return built_in()[key]
+
+
+def preset(name: str, **changes: Any) -> Settings:
+    """A built-in preset, with any top-level values or groups changed."""
+    return find_preset(name).applied_to(Settings()).updated(changes)
+
+
+def load_settings(path: str | os.PathLike[str]) -> Settings:
+    return read_preset(Path(path)).applied_to(Settings())
+
+
+def save_settings(settings: Settings, path: str | os.PathLike[str]) -> None:
+    document = {"format_version": FORMAT_VERSION, "settings": settings.as_dict()}
+    with replacing(Path(path)) as temporary:
+        temporary.write_text(json.dumps(document, indent=2) + "\n", encoding="utf-8")
+
+
+def read_preset(path: Path) -> Preset:
+    try:
+        if path.stat().st_size > LARGEST_FILE:
+            raise ValueError("a settings file is at most 1 MB")
+        return _parsed(json.loads(path.read_bytes(), object_pairs_hook=_without_repeats), path.stem)
+    except (json.JSONDecodeError, UnicodeDecodeError, RecursionError) as error:
+        raise ValueError(f"{path.name} is not valid JSON: {error}") from None
+    except ValueError as error:
+        raise ValueError(f"{path.name}: {error}") from None
+
+
+def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    values: dict[str, Any] = {}
+    for key, value in pairs:
+        if key in values:
+            raise ValueError(f"'{key}' is given twice")
+        values[key] = value
+    return values
+
+
+def _parsed(document: Any, default_name: str) -> Preset:
+    keys = ("format_version", "name", "description", "settings")
+    if not isinstance(document, dict):
+        raise ValueError("expected an object with 'format_version' and 'settings'")
+    version = document.get("format_version")
+    if type(version) is int and version > FORMAT_VERSION:
+        raise ValueError(f"format_version {version} needs a newer Island Generator; this one reads {FORMAT_VERSION}")
+    if unknown := [key for key in document if key not in keys]:
+        raise ValueError(f"unknown key '{unknown[0]}'; the keys are {', '.join(keys)}")
+    if version != FORMAT_VERSION or version is True:
+        raise ValueError(f"format_version must be {FORMAT_VERSION}, not {version!r}")
+    if "settings" not in document:
+        raise ValueError("'settings' is missing")
+    Settings().updated(document["settings"])
+    return Preset(str(document.get("name", default_name)), str(document.get("description", "")), document["settings"])

@@ -1,0 +1,196 @@
+"""Every parameter of an island, declared once."""
+
+from dataclasses import dataclass
+
+from .schema import Group, Kind, Parameter, Rgb, Unit, View, color, integer, real, switch
+
+FORMAT_VERSION = 1
+
+
+@dataclass(frozen=True, kw_only=True)
+class Landform(Group):
+    """The kind of place. The controls combine."""
+
+    variety: float = real(0.7, 0, 1, "How far each seed strays from a round island with a central summit")
+    elongation: float = real(0.1, 0, 1, "Stretches the island and its mountains into a range")
+    plains: float = real(0.35, 0, 1, "Flattens one side of the island into a coastal plain")
+    scatter: float = real(0, 0, 1, "Breaks the land into an archipelago")
+    cone: float = real(0, 0, 1, "Replaces the ridges with the cone of a volcano")
+    crater: float = real(0, 0, 1, "Width of a crater at the centre")
+    lagoon: float = real(0, 0, 1, "Sinks the island inside its reef. At 1 an atoll is left")
+    plateau: float = real(0, 0, 1, "Planes the summits into table land")
+
+
+@dataclass(frozen=True, kw_only=True)
+class Ridges(Group):
+    """The mountain skeleton: a branching walk from the middle of the island."""
+
+    branches: int = integer(3, 1, 6, "Ridges that leave each fork")
+    depth: int = integer(3, 0, 8, "How many times the ridges fork")
+    decay: float = real(0.6, 0.3, 0.9, "Length and height of a side ridge against its parent")
+    width: float = real(0.17, 0.05, 0.4, "Width of the main ridges")
+    node_budget: int = integer(400, 1, 4000, "Most ridge segments to draw. The smallest are left out first")
+
+
+@dataclass(frozen=True, kw_only=True)
+class Coast(Group):
+    """The outline: a Fourier series around the centre, bent by a warp."""
+
+    radius: float = real(0.72, 0.2, 0.8, "Mean radius against half the size. An outline too big for the grid shrinks")
+    amplitude: float = real(0.16, 0, 0.6, "How far headlands and bays stray from a circle")
+    harmonics: int = integer(48, 1, 256, "Waves in the outline. More add finer coves")
+    exponent: float = real(1.25, 0.5, 2.5, "How fast the finer waves fade. Low is jagged, high is smooth")
+    warp: float = real(0.5, 0, 1, "Bends the outline into hooked bays and islets")
+
+    @property
+    def fractal_dimension(self) -> float:
+        """2.5 - exponent, within the 1 to 2 that a curve can have."""
+        return min(max(2.5 - self.exponent, 1), 2)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Detail(Group):
+    """Hills and bumps at every scale: a Gaussian random field."""
+
+    amount: float = real(0.4, 0, 1, "Strength of the hills and bumps")
+    roughness: float = real(0.25, 0, 1, "Low gives rolling hills, high gives crags")
+
+
+@dataclass(frozen=True, kw_only=True)
+class Erosion(Group):
+    """Valleys cut by rivers, gullies and fans left by rain, and scree."""
+
+    enabled: bool = switch(True, "Erode the land, and add rivers and lakes", label="Erosion")
+    valleys: float = real(0.5, 0, 1, "How deep rivers have cut their valleys", heading="Rivers")
+    gullies: float = real(0.5, 0, 1, "How sharply small streams carve the slopes")
+    inlets: float = real(0.15, 0, 1, "Floods the valley mouths into inlets and fjords")
+    rain: float = real(0.5, 0, 1, "Number of droplets that wash soil from slopes into fans and valley floors", heading="Droplets")
+    capacity: float = real(0.5, 0, 1, "How much soil a droplet can carry", label="Soil Load")
+    pickup: float = real(0.3, 0, 1, "How fast a droplet erodes while it has room for more", label="Scouring")
+    deposition: float = real(0.3, 0, 1, "How fast a droplet drops the soil that it cannot carry", label="Settling")
+    evaporation: float = real(0.05, 0, 0.5, "Share of a droplet that dries at each step", label="Drying")
+    inertia: float = real(0.3, 0, 0.95, "How much a droplet keeps its course instead of turning downhill")
+    scree: float = real(0.5, 0, 1, "How much rock crumbles from slopes steeper than the talus angle", heading="Rockfall")
+    talus_angle: float = real(40, 10, 70, "Steepest slope that loose rock keeps", unit=Unit.DEGREES)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Water(Group):
+    """Rivers and lakes. They need erosion."""
+
+    rivers: float = real(0.5, 0, 1, "How many streams show as rivers")
+    river_width: float = real(0.4, 0, 1, "Width of the rivers, which grows downstream")
+    lakes: int = integer(2, 0, 12, "Most lakes to hollow out of the valleys")
+    lake_size: float = real(0.4, 0, 1, "Size of the lakes")
+
+
+@dataclass(frozen=True, kw_only=True)
+class Terraces(Group):
+    """Hard rock layers that weather into ledges and walls."""
+
+    strength: float = real(0, 0, 1, "How flat the ledges and how steep the walls between them")
+    steps: int = integer(4, 1, 16, "Number of ledges from the sea to the peak")
+
+
+@dataclass(frozen=True, kw_only=True)
+class Shore(Group):
+    """Where land meets sea."""
+
+    beaches: float = real(0.5, 0, 1, "Width of the beaches in bays and at river mouths")
+    cliffs: float = real(0.5, 0, 1, "Height of the cliffs that waves cut into headlands")
+    shelf: float = real(0.5, 0, 1, "Width of the shallow water around the land")
+
+
+@dataclass(frozen=True, kw_only=True)
+class Biomes(Group):
+    """Climate, and what it lets grow."""
+
+    moisture: float = real(0.58, 0, 1, "From desert through scrub and grass to forest")
+    temperature: float = real(0.55, 0, 1, "Warmth at sea level. Higher land is colder, with bare rock and then snow")
+    wind_direction: float = real(270, 0, 360, "Compass bearing that rain comes from", unit=Unit.DEGREES, label="Wind")
+    rain_shadow: float = real(0.5, 0, 1, "How much drier the land is behind the mountains")
+    cliff_angle: float = real(46, 15, 85, "Slope at which soil gives way to bare rock", unit=Unit.DEGREES)
+    strata: float = real(0.35, 0, 1, "Contrast of the bands in bare rock")
+    jitter: float = real(0.5, 0, 1, "Breaks up the borders between biomes")
+
+
+@dataclass(frozen=True, kw_only=True)
+class Palette(Group):
+    """The colour of each surface."""
+
+    deep_water: Rgb = color("#0b3558", "Open sea")
+    shallow_water: Rgb = color("#2aa7a8", "Sea over the shelf")
+    fresh_water: Rgb = color("#3a7488", "Rivers and lakes")
+    sand: Rgb = color("#dccba0", "Beaches")
+    marsh: Rgb = color("#55683a", "Wet, flat lowland")
+    grass: Rgb = color("#6c8538", "Land of middling moisture")
+    forest: Rgb = color("#2b4c22", "Moist land below the tree line")
+    scrub: Rgb = color("#9a9158", "Dry land")
+    cliff_rock: Rgb = color("#6e6357", "Steep faces")
+    high_rock: Rgb = color("#837c72", "Bare ground above the tree line")
+    scree: Rgb = color("#9a9183", "Loose rock below steep faces")
+    snow: Rgb = color("#f1f4f8", "Cold ledges and gullies")
+
+
+@dataclass(frozen=True, kw_only=True)
+class Shading(Group):
+    """Light baked into the colours, for viewers that have none."""
+
+    cavity: float = real(0.3, 0, 1, "Darkens gullies and lightens crests")
+    hillshade: float = real(0, 0, 1, "Bakes sunlight into the colours. Leave at 0 for renders, which light the land")
+    sun_direction: float = real(315, 0, 360, "Compass bearing of the baked sun", unit=Unit.DEGREES, label="Sun")
+    sun_height: float = real(40, 5, 90, "Angle of the baked sun above the horizon", unit=Unit.DEGREES)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Sea(Group):
+    """The water surface at Z = 0, a child of the island."""
+
+    enabled: bool = switch(True, "Add a sea surface", label="Sea")
+    horizon: bool = switch(True, "In renders, extend the sea to the horizon", label="Render to Horizon")
+    surf: float = real(0.5, 0, 1, "Foam along the shore, in renders")
+    ripples: float = real(0.5, 0, 1, "Strength of the waves, in renders")
+
+
+@dataclass(frozen=True, kw_only=True)
+class Attributes(Group):
+    """Float attributes on the vertices, for shaders and Geometry Nodes."""
+
+    flow: bool = switch(False, "Write 'flow': how much land drains through here, 0 to 1 on a log scale")
+    wear: bool = switch(False, "Write 'wear': metres of ground that erosion removed")
+    deposit: bool = switch(False, "Write 'deposit': metres of sediment and scree laid down")
+    slope: bool = switch(False, "Write 'slope': steepness in radians")
+    water_depth: bool = switch(False, "Write 'water_depth': metres of sea, lake or river")
+    biomes: bool = switch(False, "Write 'biome_forest', 'biome_grass' and the rest: shares that sum to 1 on land")
+
+
+@dataclass(frozen=True, kw_only=True)
+class Settings(Group, root=True):
+    """Everything that decides an island."""
+
+    seed: int = integer(0, 0, 2**31 - 1, "Each number is a different island")
+    resolution: int = integer(128, 8, 4097, "Vertices along each side", slider=(32, 1024))
+    size: float = real(5, 0.01, 1e6, "Width of the grid. Height scales with it", unit=Unit.METRES, slider=(1, 10000))
+    relief: float = real(0.115, 0.001, 1, "Height of the peak as a share of the size")
+    faceted: bool = switch(False, "Flat triangles for a low-poly look")
+
+    landform: Landform = Landform()
+    ridges: Ridges = Ridges()
+    coast: Coast = Coast()
+    detail: Detail = Detail()
+    erosion: Erosion = Erosion()
+    water: Water = Water()
+    terraces: Terraces = Terraces()
+    shore: Shore = Shore()
+    biomes: Biomes = Biomes()
+    palette: Palette = Palette()
+    shading: Shading = Shading()
+    sea: Sea = Sea()
+    attributes: Attributes = Attributes()
+
+    height = View(
+        Parameter(Kind.REAL, 0.65, "Height of the peak above the sea", 0, 1e6, Unit.METRES),
+        stored="relief",
+        read=lambda settings: settings.relief * settings.size,
+        write=lambda settings, height: height / settings.size,
+    )

@@ -1,0 +1,1 @@
+"""The island's form: coast, ridges, landforms, terraces and shore."""

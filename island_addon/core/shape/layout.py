@@ -1,0 +1,49 @@
+"""How one seed places its island: the long axis, the side with plains, and the warp."""
+
+import cmath
+import math
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ..fields.spectral import spectral_field
+from ..grid import COARSE, Field, axis
+from ..seeds import stream
+
+Points = NDArray[np.complex128]
+
+WARP_REACH = 0.13  # typical displacement at full warp
+
+
+class Layout(NamedTuple):
+    heading: complex  # unit vector along the island
+    stretch: float  # lengthens the island and narrows it as much
+    lowland_side: complex  # unit vector, in the island's frame
+    stray: float  # how unevenly this seed's ridges grow, 0 to 1
+
+    def stretched(self, points: Points) -> Points:
+        turned = points / self.heading
+        return (turned.real * self.stretch + turned.imag * (1j / self.stretch)) * self.heading
+
+
+def lay_out(seed: int, variety: float, elongation: float) -> Layout:
+    turn, side, stretch = stream(seed, "layout").random(3).tolist()
+    return Layout(
+        heading=cmath.rect(1, math.tau * turn),
+        stretch=math.sqrt(1 + 2 * elongation + 0.8 * variety * stretch**2),
+        lowland_side=cmath.rect(1, math.tau * side),
+        stray=variety,
+    )
+
+
+def warped_frame(seed: int, layout: Layout, warp: float) -> tuple[Field, Field]:
+    """For each coarse cell, where it lies in the frame in which the island is round."""
+    x, y = np.broadcast_arrays(axis(COARSE), axis(COARSE)[:, None])
+    if warp:
+        random = stream(seed, "warp")
+        x, y = (plain + spectral_field(COARSE, 3.5, random, 2, COARSE) * (WARP_REACH * warp) for plain in (x, y))
+    cos, sin = layout.heading.real, layout.heading.imag
+    along = (x * cos + y * sin) * (1 / layout.stretch)
+    across = (y * cos - x * sin) * layout.stretch
+    return along * cos - across * sin, along * sin + across * cos

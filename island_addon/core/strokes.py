@@ -1,0 +1,40 @@
+"""Draws line segments into a grid, for ridges and rivers. Points are complex: x + iy."""
+
+from collections.abc import Callable
+
+import numpy as np
+from numpy.typing import NDArray
+
+from .grid import Field, bands, clamp
+
+Points = NDArray[np.complex128]
+Profile = Callable[[slice, Field, Field], Field]
+
+
+def draw(canvas: Field, starts: Points, ends: Points, reach: float, profile: Profile) -> None:
+    """Raise the canvas to profile(segments, along, distance²) within reach of each segment.
+
+    `along` runs from 0 to 1 on the segment. Both arrays are [segment, y, x].
+    """
+    resolution = len(canvas)
+    spacing = 2 / (resolution - 1)
+    spans = (ends - starts).view(np.float64).reshape(-1, 2)
+    origins = np.stack([starts.real, starts.imag], 1)
+    window = min(resolution, int((np.abs(spans).max(initial=0) + 2 * reach) / spacing) + 2)
+    corners = ((origins + np.minimum(spans, 0) - reach + 1) / spacing + 1).astype(np.intp)
+    corners = np.minimum(np.maximum(corners, 0), resolution - window)
+    offsets = ((corners * spacing - 1 - origins)[..., None] + np.arange(window) * spacing).astype(np.float32)
+    lengths = (np.abs(ends - starts) + 1e-9).astype(np.float32)[:, None, None]
+    directions = spans.astype(np.float32)[..., None] / lengths
+    for batch in bands(len(starts), window * window):
+        x, y = offsets[batch, 0], offsets[batch, 1]
+        cos, sin = directions[batch, 0], directions[batch, 1]
+        forward = ((x * cos)[:, None] + (y * sin)[..., None]) / lengths[batch]
+        aside = (x * sin)[:, None] - (y * cos)[..., None]
+        along = clamp(forward.copy())
+        beyond = (forward - along) * lengths[batch]
+        patches = profile(batch, along, aside * aside + beyond * beyond)
+        # One slice per segment beats np.maximum.at, which is very slow before numpy 1.25.
+        for patch, (column, row) in zip(patches, corners[batch].tolist(), strict=True):
+            target = canvas[row : row + window, column : column + window]
+            np.maximum(target, patch, out=target)

@@ -1,0 +1,56 @@
+"""Turns cover and depth into linear RGBA colours."""
+
+import math
+from functools import lru_cache
+
+import numpy as np
+
+from ..grid import Field, bands, clamp, mix, smoothstep
+from ..schema import Rgb
+from ..settings import Palette, Shading
+from ..shape.shore import SEA_DEPTH
+from ..stages import Steps
+from .biomes import LAYERS, Cover, Form
+
+DEPTH_STEPS = 2048
+RGBA = np.dtype((np.void, 16))  # one colour as one item, which numpy copies much faster
+
+
+@lru_cache(maxsize=8)
+def _depth_ramp(sand: Rgb, shallow: Rgb, deep: Rgb) -> Field:
+    depth = np.linspace(0, 1, DEPTH_STEPS, dtype=np.float32)[:, None]
+    # Mixed as roots, which is close to how the eye grades them.
+    bed, near, far = (np.sqrt(np.array([*rgb, 1], np.float32)) for rgb in (sand, shallow, deep))
+    water = mix(near, far, smoothstep(0, 0.95, depth**0.7) ** 1.1)
+    return mix(water, bed, 0.6 * np.exp(-depth * 28)) ** 2
+
+
+def water_colors(palette: Palette, heights: Field) -> Field:
+    """The sea's colour over each height, given as a share of the size."""
+    table = _depth_ramp(palette.sand, palette.shallow_water, palette.deep_water)
+    colors = np.empty((*heights.shape, 4), np.float32)
+    for rows in bands(*heights.shape):
+        table.take((heights[rows] * (-DEPTH_STEPS / SEA_DEPTH)).astype(np.intp), 0, colors[rows], "clip")
+    return colors
+
+
+def lighting(shading: Shading, form: Form, cover: Cover) -> Field:
+    """A factor on each land cell's colour. Level, open ground keeps 1."""
+    light = 1 - (form.hollow + form.valley) * (0.4 * shading.cavity) * (1 - cover.shares[0])
+    if shading.hillshade:
+        bearing, height = math.radians(shading.sun_direction), math.radians(shading.sun_height)
+        toward_sun = form.east * math.sin(bearing) + form.north * math.cos(bearing)
+        lit = (math.sin(height) - math.cos(height) * toward_sun) / np.sqrt(1 + form.east**2 + form.north**2)
+        light *= 1 + shading.hillshade * ((0.15 + clamp(lit)) / (0.15 + math.sin(height)) - 1)
+    return light * cover.tone
+
+
+def paint(palette: Palette, heights: Field, form: Form, cover: Cover, light: Field) -> Steps[Field]:
+    colors = water_colors(palette, heights)
+    yield 0.4
+    inks = np.array([(*getattr(palette, layer), 0) for layer in LAYERS], np.float32)
+    for band in bands(len(form.cells), 8):
+        land = clamp((cover.shares[:, band] * light[band]).T @ inks)
+        land[:, 3] = 1
+        colors.view(RGBA).ravel()[form.cells[band]] = land.view(RGBA).ravel()
+    return colors

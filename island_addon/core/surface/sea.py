@@ -1,0 +1,45 @@
+"""The sea's surface: a grid over the island's own, inside two rings that make it round."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from ..grid import Field, axis, gradient, resample
+from ..settings import Palette
+from .paint import water_colors
+
+FINEST = 256
+RINGS = 2
+RADIUS = 0.8  # in island sizes
+HORIZON = 150
+DIP = 0.002  # at the rim; where two islands' seas overlap, the nearer one's lies on top
+
+
+class SeaSurface(NamedTuple):
+    colors: Field
+    shore_distance: Field  # in island sizes
+
+
+def sea_surface(palette: Palette, size: float, heights: Field) -> SeaSurface:
+    inner = resample(heights, min(len(heights), FINEST), cubic=False)
+    floor = np.full((len(inner) + 2 * RINGS,) * 2, inner[0, 0] / size, np.float32)
+    np.multiply(inner, 1 / size, out=floor[RINGS:-RINGS, RINGS:-RINGS])
+    east, north = gradient(floor)
+    slope = np.sqrt(east * east + north * north) * len(inner)
+    return SeaSurface(water_colors(palette, floor), -floor / np.minimum(slope + 0.06, np.float32(0.5)))
+
+
+def sea_positions(size: float, resolution: int) -> tuple[Field, Field]:
+    """The vertices, and the offsets that take the outer ring to the horizon."""
+    side = np.pad(axis(resolution - 2 * RINGS) / 2, RINGS, "edge")
+    positions = np.stack(np.broadcast_arrays(side, side[:, None], np.float32(0)), -1)
+    # Each ring is spread evenly along its own square, so that no face collapses at the corners.
+    for ring, radius in enumerate((RADIUS, 0.95 * RADIUS)):
+        square, along = positions[ring : resolution - ring, ring : resolution - ring], axis(resolution - 2 * ring)
+        distance = np.hypot(along, along[:, None])
+        edge = np.maximum(np.abs(along), np.abs(along[:, None])) > 1 - 1e-4
+        rows, columns = np.nonzero(edge)
+        square[edge] = np.stack([along[columns], along[rows], -DIP * distance[edge]], -1) * (radius / distance[edge, None])
+    offsets = positions * np.float32(HORIZON / RADIUS)
+    offsets[1:-1, 1:-1] = 0
+    return positions * size, offsets * size

@@ -1,0 +1,61 @@
+"""The faces, edges and UVs of a grid mesh. Vertices run row by row from the south-west, X fastest."""
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from .grid import Field, axis
+from .seeds import stream
+from .stages import Steps
+
+Numbers = NDArray[np.int32]
+
+
+class Topology(NamedTuple):
+    edges: Numbers  # [edge, end]
+    corner_vertices: Numbers  # [face, corner], anticlockwise from above
+    corner_edges: Numbers  # the edge that leaves each corner
+    uvs: Field  # per corner
+
+
+def grid_topology(resolution: int, triangles: bool = False) -> Steps[Topology]:
+    vertex = np.arange(resolution**2, dtype=np.int32).reshape(resolution, resolution)
+    count = resolution * (resolution - 1)
+    east_edge = np.arange(count, dtype=np.int32).reshape(resolution, -1)
+    north_edge = count + vertex[:-1]
+    edges = np.empty((2 * count, 2), np.int32)
+    edges[:count, 0], edges[count:, 0] = vertex[:, :-1].ravel(), vertex[:-1].ravel()
+    edges[:count, 1], edges[count:, 1] = edges[:count, 0] + 1, edges[count:, 0] + resolution
+    yield 0.2
+    corners = np.stack([vertex[:-1, :-1], vertex[:-1, 1:], vertex[1:, 1:], vertex[1:, :-1]], -1).reshape(-1, 4)
+    sides = np.stack([east_edge[:-1], north_edge[:, 1:], east_edge[1:], north_edge[:, :-1]], -1).reshape(-1, 4)
+    yield 0.6
+    if triangles:
+        edges, corners, sides = _split(edges, corners, sides)
+    along = (axis(resolution) + 1) / 2
+    uvs = (along + 1j * along[:, None]).astype(np.complex64).take(corners)
+    return Topology(edges, corners, sides, uvs.view(np.float32))
+
+
+def _split(edges: Numbers, corners: Numbers, sides: Numbers) -> tuple[Numbers, Numbers, Numbers]:
+    """Two triangles a cell, on a random diagonal so that facets form no stripes."""
+    turned = stream(0, "diagonals").random((len(corners), 1)) < 0.5
+    corners, sides = (np.where(turned, np.roll(each, 1, 1), each) for each in (corners, sides))
+    diagonals = np.arange(len(edges), len(edges) + len(corners), dtype=np.int32)
+    sides = np.column_stack([sides[:, :2], diagonals, sides[:, 2:], diagonals])
+    return np.concatenate([edges, corners[:, ::2]]), corners[:, [0, 1, 2, 2, 3, 0]].reshape(-1, 3), sides.reshape(-1, 3)
+
+
+def element_counts(resolution: int, triangles: bool) -> tuple[int, int, int]:
+    """Vertices, edges and faces."""
+    cells = (resolution - 1) ** 2
+    return resolution**2, 2 * resolution * (resolution - 1) + cells * triangles, cells * (1 + triangles)
+
+
+def vertex_positions(heights: Field, size: float) -> Field:
+    along = axis(len(heights)) * (size / 2)
+    positions = np.empty((*heights.shape, 3), np.float32)
+    positions[:] = np.stack([along, along, along], -1)
+    positions[..., 1], positions[..., 2] = along[:, None], heights
+    return positions

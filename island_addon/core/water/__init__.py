@@ -1,0 +1,1 @@
+"""Where water goes: routing, depressions, lakes and rivers."""

@@ -1,0 +1,119 @@
+"""Leads water out of closed hollows, over the lowest passes.
+
+Each pit's basin is a node, and the sea is node 0. The minimum spanning tree of the
+passes between them gives the same water levels as a priority flood.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from ..grid import Field, Index
+from .routing import Network, neighbour_offsets, roots
+
+
+class Drained(NamedTuple):
+    network: Network  # has no pits
+    levels: Field  # per land cell: its height, or the surface of the water over it
+
+
+def drain(heights: Field, network: Network) -> Drained:
+    land, flat = network.land, heights.ravel()
+    ground = flat.take(land.cells)
+    pits = np.flatnonzero(network.targets == land.cells)
+    if not len(pits):
+        return Drained(network, ground)
+    parents = network.receivers()
+    parents[pits] = pits
+    labels = np.zeros(len(parents), np.int32)
+    labels[pits] = np.arange(1, len(pits) + 1)
+    basins = labels.take(roots(parents))
+
+    ends, sides, pass_heights = _passes(flat, network, basins)
+    tree = _spanning_tree(sides, len(pits) + 1)
+    inside, outside, spill = _toward_the_sea(ends[:, tree], sides[:, tree], pass_heights[tree])
+    return Drained(_reversed_paths(network, inside, outside), np.maximum(ground, spill.take(basins[:-1])))
+
+
+def _passes(flat: Field, network: Network, basins: np.ndarray) -> tuple[Index, Index, Field]:
+    """Neighbouring cells in different basins, lowest first: their grid indices, basins and height."""
+    land = network.land
+    closed = np.flatnonzero(basins)
+    cells, own = land.cells.take(closed), basins.take(closed)
+    basin_grid = np.zeros(len(flat), np.int32)
+    basin_grid[cells] = own
+    around = cells + neighbour_offsets(land.width)[1:, None]
+    crossing = np.flatnonzero(basin_grid.take(around) < own)
+    ends = np.array([cells.take(crossing % len(cells)), around.take(crossing)])
+    height = np.maximum(flat.take(ends[0]), flat.take(ends[1]))
+    # Sorting height and position as one integer settles ties alike on every numpy, and is fast.
+    bits = height.view(np.int32).astype(np.int64)
+    keys = np.where(bits < 0, -(bits & 0x7FFFFFFF), bits) << 32 | np.arange(len(bits))
+    keys.sort()
+    order = keys & 0xFFFFFFFF
+    ends = ends.take(order, 1)
+    return ends, basin_grid.take(ends).astype(np.intp), height.take(order)
+
+
+def _spanning_tree(sides: Index, basin_count: int) -> Index:
+    """Borůvka's rounds: every group of basins joins a neighbour over its lowest pass."""
+    passes, groups = np.arange(sides.shape[1]), np.arange(basin_count)
+    left, right = sides
+    chosen = []
+    while count := len(passes):
+        # With repeated indices the last assignment stays, so go from the highest pass down.
+        falling = np.arange(count - 1, -1, -1)
+        lowest = np.full((2, basin_count), count)
+        lowest[0, left[::-1]] = lowest[1, right[::-1]] = falling
+        exits = lowest.min(0)
+        joining = np.flatnonzero(exits < count)
+        exits = exits.take(joining)
+        parents = groups.copy()
+        parents[joining] = left.take(exits) + right.take(exits) - joining
+        mutual = (parents.take(parents) == groups) & (groups < parents)
+        parents[mutual] = groups[mutual]
+        chosen.append(passes.take(exits[~mutual.take(joining)]))
+        parents = roots(parents)
+        left, right = parents.take(left), parents.take(right)
+        apart = np.flatnonzero(left != right)
+        passes, left, right = passes.take(apart), left.take(apart), right.take(apart)
+    return np.concatenate(chosen)
+
+
+def _toward_the_sea(ends: Index, sides: Index, heights: Field) -> tuple[Index, Index, Field]:
+    """Orient the tree: each basin's cell at its exit, the cell beyond, and the basin's water level."""
+    count = len(heights)
+    # An Euler tour from the sea crosses every pass twice, and first in the upstream direction.
+    tails, heads = sides.ravel(), sides[::-1].ravel()
+    order = np.argsort(tails, kind="stable")
+    sorted_tails = tails.take(order)
+    following = np.arange(1, 2 * count + 1)
+    last = np.append(sorted_tails[1:] != sorted_tails[:-1], True)
+    following[last] = np.searchsorted(sorted_tails, sorted_tails[last])
+    successor = np.full(2 * count + 1, 2 * count)
+    successor[(order + count) % (2 * count)] = order.take(following)
+    successor[successor == order[0]] = 2 * count
+    remaining = np.append(np.ones(2 * count, np.intp), 0)
+    for _ in range((2 * count).bit_length()):
+        remaining += remaining.take(successor)
+        successor = successor.take(successor)
+    downstream = np.arange(count) + count * (remaining[:count] > remaining[count:-1])
+
+    parents, spill = np.zeros(count + 1, np.intp), np.full(count + 1, -np.inf, np.float32)
+    parents[tails.take(downstream)], spill[tails.take(downstream)] = heads.take(downstream), heights
+    while parents.any():
+        spill = np.maximum(spill, spill.take(parents))
+        parents = parents.take(parents)
+    return ends.ravel().take(downstream), ends[::-1].ravel().take(downstream), spill
+
+
+def _reversed_paths(network: Network, inside: Index, outside: Index) -> Network:
+    """Turn round the path from each exit down to its pit, a step at a time for all basins."""
+    targets = network.targets.copy()
+    while len(inside):
+        numbers = network.land.numbers.take(inside)
+        onward = network.targets.take(numbers)
+        targets[numbers] = outside
+        moving = onward != inside
+        inside, outside = onward[moving], inside[moving]
+    return Network(network.land, targets)

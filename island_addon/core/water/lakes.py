@@ -1,0 +1,57 @@
+"""Chooses stretches of valley, and deepens them into basins that the rivers then fill."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from ..grid import Field, axis, blur, smoothstep, soften, resample, COARSE
+from ..seeds import stream
+from ..settings import Water
+from .depressions import drain
+from .routing import Land, drainage_area, steepest_descent
+
+
+class Basin(NamedTuple):
+    x: float
+    y: float
+    radius: float
+    depth: float
+
+
+def choose_basins(seed: int, count: int, lake_size: float, heights: Field) -> tuple[Basin, ...]:
+    """Prefers gentle floors of large valleys, clear of the sea and of each other."""
+    coarse = resample(heights, COARSE, cubic=False)
+    land = Land.of(coarse > 0)
+    if not count or not len(land.cells):
+        return ()
+    network = drain(coarse, steepest_descent(coarse, land)).network
+    area = drainage_area(network.receivers())
+    ground, peak = coarse.take(land.cells), float(coarse.max())
+    fall = np.maximum(ground - coarse.take(network.targets), 0) / peak
+    radius = 0.04 + 0.1 * lake_size
+    clear = blur((coarse > 0).astype(np.float32), 0.6 * radius).take(land.cells) > 0.97
+    luck = stream(seed, "lakes").random((2, len(ground)))
+    score = np.sqrt(np.minimum(area, 40)) * (0.6 + luck[0]) / (fall + 0.01) * (clear & (area > 8) & (ground > 0.025 * peak))
+    y, x = axis(COARSE)[np.array(np.divmod(land.cells, COARSE))]
+    basins = []
+    while len(basins) < count and score[best := score.argmax()] > 0:
+        own = radius * (0.7 + 0.5 * luck[1, best])
+        depth = min(peak * (0.03 + float(fall[best]) * own * COARSE * 0.5), 0.9 * float(ground[best]))
+        basins.append(Basin(float(x[best]), float(y[best]), float(own), depth))
+        score *= np.hypot(x - x[best], y - y[best]) > 2.6 * radius
+    return tuple(basins)
+
+
+def window(basin: Basin, resolution: int) -> tuple[tuple[slice, slice], Field]:
+    """The cells around a basin, and their distances from its centre in radii."""
+    positions = axis(resolution)
+    columns, rows = (slice(*np.searchsorted(positions, [at - basin.radius, at + basin.radius])) for at in basin[:2])
+    return (rows, columns), np.hypot(positions[columns] - basin.x, positions[rows, None] - basin.y) / basin.radius
+
+
+def deepen(heights: Field, basins: tuple[Basin, ...]) -> None:
+    """Lowers each stretch as a whole, so the lake takes the outline of the valley."""
+    for basin in basins:
+        cells, distance = window(basin, len(heights))
+        ground = np.maximum(heights[cells], 0)
+        heights[cells] -= smoothstep(1, 0.3, distance) * np.minimum(basin.depth, 0.9 * ground)

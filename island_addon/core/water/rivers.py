@@ -1,0 +1,84 @@
+"""Fills the hollows, and finds the lakes and rivers of the finished land."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from ..grid import Field, Index, clamp, scattered, soften
+from ..seeds import stream
+from ..settings import Water
+from ..shape.landforms import draining_land
+from ..stages import Steps
+from ..strokes import draw
+from .depressions import drain
+from .lakes import Basin, deepen, window
+from .routing import Land, Network, drainage_area, slope_jitter, steepest_descent
+
+SHALLOWS = 0.0004  # depth at which fresh water hides its bed
+
+
+class Waters(NamedTuple):
+    heights: Field  # over a lake, its surface
+    area: Field  # share of the grid that drains through each cell
+    depth: Field  # of lakes and rivers
+    wetness: Field  # share of each cell under fresh water
+
+
+def flood(seed: int, water: Water, crater: float, basins: tuple[Basin, ...], ground: Field) -> Steps[Waters]:
+    resolution = len(ground)
+    heights = ground.copy()
+    deepen(heights, basins)
+    land = draining_land(heights, crater)
+    network = steepest_descent(heights, land, slope_jitter(stream(seed, "rivers"), heights.size))
+    yield 0.2
+    network, levels = drain(heights, network)
+    yield 0.5
+    # Hollows silt up to the brim; only the chosen basins hold open water.
+    depth = scattered(land.cells, levels - heights.take(land.cells), resolution)
+    heights.ravel()[land.cells] = levels
+    lake_levels = []
+    for basin in basins:
+        cells, _ = window(basin, resolution)
+        if depth[cells].any():
+            lake_levels.append(heights[cells].flat[depth[cells].argmax()])
+    depth *= np.isin(heights, lake_levels)
+    area = drainage_area(network.receivers()) * (1 / heights.size)
+    yield 0.8
+    river = _draw_rivers(network, area, water)
+    wetness = np.maximum(river, clamp(depth * (1 / SHALLOWS)))
+    return Waters(heights, scattered(land.cells, area, resolution), np.maximum(depth, river * SHALLOWS), wetness)
+
+
+def _draw_rivers(network: Network, area: Field, water: Water) -> Field:
+    """The share of each cell that a river covers. Width grows with the root of the flow."""
+    resolution = network.land.width
+    canvas = np.zeros((resolution, resolution), np.float32)
+    source_area = 0.012 * 0.04**water.rivers
+    chosen = np.flatnonzero(area > source_area)
+    if not water.rivers or not len(chosen):
+        return canvas
+    cells, targets, flow = network.land.cells.take(chosen), network.targets.take(chosen), area.take(chosen)
+    spacing = 2 / (resolution - 1)
+
+    def points(cells: Index) -> np.ndarray:
+        rows, columns = np.divmod(cells, resolution)
+        return (columns + 1j * rows) * spacing - (1 + 1j)
+
+    # Averaging each point with those downstream irons out the grid's zigzag.
+    onward = np.minimum(np.searchsorted(cells, targets), len(cells) - 1)
+    goes_on = cells.take(onward) == targets
+    starts, mouths = points(cells), points(targets)
+    for _ in range(2):
+        starts = (starts + np.where(goes_on, starts.take(onward), mouths)) / 2
+    ends = np.where(goes_on, starts.take(onward), mouths)
+
+    radii = (0.015 + 0.09 * water.river_width) * np.sqrt(np.minimum(flow, 0.04) - 0.8 * source_area)[:, None, None]
+    # A river thinner than a cell is drawn a cell wide, and fainter.
+    drawn = np.maximum(radii, np.float32(0.45 * spacing))
+    strength = np.sqrt(radii / drawn)
+
+    def profile(batch: slice, along: Field, distance2: Field) -> Field:
+        return clamp((drawn[batch] - np.sqrt(distance2)) * (1 / spacing) + 0.5) * strength[batch]
+
+    draw(canvas, starts, ends, float(drawn.max()) + 0.5 * spacing, profile)
+    return canvas
