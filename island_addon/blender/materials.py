@@ -58,14 +58,14 @@ def _make_land(name: str) -> Any:
     material = bpy.data.materials.new(name)
     material.diffuse_color, material.roughness = (0.12, 0.2, 0.05, 1), 0.9
     tree = _Surface(material)
-    grit = tree.noise(170, 4, 0.68, "3D")
+    grit = tree.noise(75, 5, 0.72, "3D")
     wetness = tree.attribute("wetness")
     # Dark ground is forest and rock, which are rough; sand and snow are smooth.
     color = tree.add("ShaderNodeVertexColor", layer_name=COLOR)[0]
     rough = tree.math("MULTIPLY", tree.map_range(color, (0.1, 0.6), (1, 0.15)), tree.map_range(wetness, (0.6, 0.1)))
     rough = tree.math("MULTIPLY", rough, tree.map_range(tree.setting(FACETED), (1, 0)))
     gloss = {"Roughness": tree.map_range(wetness, (0.5, 1), (0.9, 0.2)), "Specular IOR Level": 0.15}
-    shader = tree.principled(grit, 0.0035, rough, gloss)
+    shader = tree.principled(grit, 0.006, rough, gloss)
     tree.finish_with(shader, tree.math("MULTIPLY", tree.map_range(grit, (0.55, 0.3), (0, 0.4)), rough), (0, 0, 0, 1))
     return material
 

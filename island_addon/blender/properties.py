@@ -28,6 +28,7 @@ def _to_blender(parameter: Parameter, value: Any) -> Any:
     return math.radians(value) if parameter.unit is Unit.DEGREES else value
 
 
+@lru_cache(maxsize=512)
 def _from_blender(parameter: Parameter, value: Any) -> Any:
     """Blender stores float32: round back to what was typed, so scripts and panel make the same island."""
     if parameter.kind is Kind.COLOR:

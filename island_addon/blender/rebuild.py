@@ -56,7 +56,9 @@ class Rebuild:
             if name in mesh.attributes:
                 mesh.attributes.remove(mesh.attributes[name])
         mesh[meshes.SCALE], mesh[meshes.FACETED] = settings.size, float(settings.faceted)
-        meshes.write_layers(mesh, layers)
+        intact = {} if topology or self.discard_edits else meshes.recorded_checksums(mesh)
+        same = {name for name, checksum in intact.items() if checksums.get(name) == checksum and name in mesh.attributes}
+        meshes.write_layers(mesh, {name: each for name, each in layers.items() if name not in same})
         meshes.record_checksums(mesh, checksums)
         record_build(mesh.island, settings)
         sea.update(mesh, settings, terrain.heights)

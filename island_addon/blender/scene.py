@@ -11,9 +11,9 @@ from . import arrays
 from .nodes import ROLE, Tree, shared
 
 SUN_BEARING, SUN_HEIGHT = math.radians(250), math.radians(34)
-CAMERA_BEARING, CAMERA_HEIGHT = math.radians(170), math.radians(27)
+CAMERA_BEARING, CAMERA_HEIGHT = math.radians(170), math.radians(30)
 SKY = (0, (0.62, 0.74, 0.88, 1)), (0.1, (0.36, 0.54, 0.82, 1)), (0.5, (0.17, 0.31, 0.62, 1))  # by height
-FILL = 0.9  # share of the picture's width or height that the island takes
+FILL = 0.92  # share of the picture's width or height that the island takes
 STARTUP_CAMERA = Vector((7.3589, -6.9258, 4.9583))
 STARTUP_GREY = 0.0509
 
@@ -63,7 +63,7 @@ def _looking_from(bearing: float, height: float) -> Any:
 
 def _make_sun(name: str) -> Any:
     light: Any = bpy.data.lights.new(name, "SUN")
-    light.energy, light.color, light.angle = 4.2, (1, 0.93, 0.82), math.radians(1.5)
+    light.energy, light.color, light.angle = 3.9, (1, 0.93, 0.82), math.radians(1.5)
     sun = bpy.data.objects.new(name, light)
     sun.rotation_euler = _looking_from(SUN_BEARING, SUN_HEIGHT).to_euler()
     sun.location.z = 4
@@ -87,7 +87,7 @@ def _frame(scene: Any, camera: Any, island: Any) -> None:
     """Bring the camera as near as it can be with all the land in the picture."""
     scene.view_layers[0].update()
     points = arrays.read(island.data, "position")
-    land = points[points[:, 2] >= min(0, points[:, 2].max())]
+    land = points[points[:, 2] >= 0.1 * min(0, points[:, 2].min())]  # with its shallows and reefs
     land = land[:: 1 + len(land) // 50_000]
     rotation = _looking_from(CAMERA_BEARING, CAMERA_HEIGHT).to_matrix()
     to_camera = np.array(rotation.transposed().to_4x4() @ island.matrix_world)

@@ -1,4 +1,7 @@
-"""Square float32 grids that span -1 to 1, indexed [y, x], with samples on both edges."""
+"""Square float32 grids that span -1 to 1, indexed [y, x], with samples on both edges.
+
+No matrix products are used anywhere in the core: Blender builds its numpy without BLAS.
+"""
 
 from collections.abc import Callable, Iterator
 from functools import lru_cache
@@ -14,10 +17,14 @@ Index = NDArray[np.intp]
 COARSE = 64  # smooth fields are worked out at this size, whatever the mesh
 REFERENCE = 128  # the size at which valleys, lakes and climate are decided
 BAND_CELLS = 1 << 15  # a few arrays of this length stay in the processor's cache
+_ZEROS, _ONES = np.zeros(BAND_CELLS, np.float32), np.ones(BAND_CELLS, np.float32)
 
 
+@lru_cache(maxsize=64)
 def axis(resolution: int) -> Field:
-    return np.arange(resolution, dtype=np.float32) * (2 / (resolution - 1)) - 1
+    positions = np.linspace(-1, 1, resolution).astype(np.float32)
+    positions.flags.writeable = False
+    return positions
 
 
 def bands(length: int, width: int = 1) -> Iterator[slice]:
@@ -25,9 +32,11 @@ def bands(length: int, width: int = 1) -> Iterator[slice]:
     return (slice(start, min(start + step, length)) for start in range(0, length, step))
 
 
-def banded(formula: Callable[..., Field], *fields: NDArray[Any]) -> Field:
-    """Apply a cell-by-cell formula a few rows at a time. A field of one row or column broadcasts."""
-    height, width = (max(field.shape[side] for field in fields) for side in (0, 1))
+def banded(formula: Callable[..., Field], *fields: "NDArray[Any] | Resampled") -> Field:
+    """Apply a cell-by-cell formula a few rows at a time. Later fields may be one row or column."""
+    height, width = fields[0].shape
+    if height * width <= BAND_CELLS:
+        return formula(*(field[:] for field in fields))
     result = np.empty((height, width), np.float32)
     for rows in bands(height, width):
         result[rows] = formula(*(field[rows] if len(field) > 1 else field for field in fields))
@@ -41,11 +50,25 @@ def ramp(low: float, high: float, values: Field) -> Field:
     return clamp(scaled)
 
 
-def clamp(values: Field, low: float = 0, high: float = 1) -> Field:
-    """Clip in place, without the overhead that np.clip has on small arrays."""
+def _filled(constant: Field, like: Field) -> Field:
+    """numpy takes the maximum with an array three times as fast as with a number."""
+    return constant[: like.size].reshape(like.shape) if like.size <= len(constant) else constant[:1]
+
+
+def positive(values: Field) -> Field:
+    return np.maximum(values, _filled(_ZEROS, values))
+
+
+def clamp(values: Field) -> Field:
+    """Clip to 0..1, in place."""
+    np.maximum(values, _filled(_ZEROS, values), out=values)
+    return np.minimum(values, _filled(_ONES, values), out=values)
+
+
+def between(values: Field, low: float, high: float) -> Field:
+    """Clip in place."""
     np.maximum(values, np.float32(low), out=values)
-    np.minimum(values, np.float32(high), out=values)
-    return values
+    return np.minimum(values, np.float32(high), out=values)
 
 
 def smoothstep(low: float, high: float, values: Field) -> Field:
@@ -68,26 +91,54 @@ def _taps(source: int, target: int, cubic: bool) -> tuple[Index, Field]:
     return np.clip(cell + offsets[:, None], 0, source - 1), np.array(catmull_rom if cubic else [s, t], np.float32)
 
 
-def _resample_rows(field: Field, count: int, cubic: bool) -> Field:
-    sources, weights = _taps(len(field), count, cubic)
-    result = np.empty((count, *field.shape[1:]), np.float32)
-    for rows in bands(count, field[0].size):
-        np.einsum("kr,kr...->r...", weights[:, rows], field.take(sources[:, rows], 0), out=result[rows])
-    return result
+def _blend_rows(field: Field, sources: Index, weights: Field, out: Field | None = None) -> Field:
+    blended: Field = np.einsum("kr,kr...->r...", weights, field.take(sources, 0), out=out)
+    return blended
+
+
+class Resampled:
+    """A field at another size, whose rows are worked out as `banded` asks for them."""
+
+    def __init__(self, field: Field, resolution: int, cubic: bool = True) -> None:
+        self.shape = (resolution, resolution, *field.shape[2:])
+        self._sources, self._weights = _taps(len(field), resolution, cubic)
+        self._wide = np.empty((len(field), *self.shape[1:]), np.float32)
+        # Whole rows copy fastest, so the columns are turned into rows for their pass.
+        for rows in bands(len(field), resolution):
+            turned = np.ascontiguousarray(field[rows].swapaxes(0, 1))
+            self._wide[rows] = _blend_rows(turned, self._sources, self._weights).swapaxes(0, 1)
+
+    def __len__(self) -> int:
+        return self.shape[0]
+
+    def __getitem__(self, rows: slice) -> Field:
+        return _blend_rows(self._wide, self._sources[:, rows], self._weights[:, rows])
+
+    def whole(self) -> Field:
+        result = np.empty(self.shape, np.float32)
+        for rows in bands(len(result), result[0].size):
+            _blend_rows(self._wide, self._sources[:, rows], self._weights[:, rows], result[rows])
+        return result
+
+
+def resampled(field: Field, resolution: int, cubic: bool = True) -> Field | Resampled:
+    return field if len(field) == resolution else Resampled(field, resolution, cubic)
 
 
 def resample(field: Field, resolution: int, cubic: bool = True) -> Field:
     """Catmull-Rom or linear interpolation to another size. Axes after the second ride along."""
-    if len(field) == resolution:
-        return field
-    # Whole rows copy fastest, so columns are done as rows while the array is still small.
-    if resolution > len(field):
-        return _resample_rows(_turned(_resample_rows(_turned(field), resolution, cubic)), resolution, cubic)
-    return _turned(_resample_rows(_turned(_resample_rows(field, resolution, cubic)), resolution, cubic))
+    return field if len(field) == resolution else Resampled(field, resolution, cubic).whole()
 
 
-def _turned(field: Field) -> Field:
-    return np.ascontiguousarray(field.swapaxes(0, 1))
+def sample(field: Field, resolution: int, cells: Index) -> Field:
+    """Linear interpolation to another size, at some flat indices only. They must be sorted."""
+    rows_of = resampled(field, resolution, cubic=False)
+    values = np.empty(len(cells), np.float32)
+    for rows in bands(resolution, resolution):
+        first, last = cells.searchsorted([rows.start * resolution, rows.stop * resolution]).tolist()
+        if last > first:
+            values[first:last] = rows_of[rows].ravel()[cells[first:last] - rows.start * resolution]
+    return values
 
 
 def soften(field: Field, passes: int = 1) -> Field:
@@ -108,16 +159,16 @@ def soften(field: Field, passes: int = 1) -> Field:
 
 
 @lru_cache(maxsize=16)
-def _gaussian(resolution: int, radius: float) -> Field:
-    offsets = axis(resolution)[:, None] - axis(resolution)
-    weights = np.exp(-0.5 * np.minimum((offsets / radius) ** 2, 60))
-    return (weights / weights.sum(1, keepdims=True)).astype(np.float32)
+def _gaussian(resolution: int, radius: float) -> NDArray[np.float64]:
+    frequencies = np.fft.fftfreq(resolution, 2 / (resolution - 1)) ** 2
+    return np.exp(-2 * (np.pi * radius) ** 2 * (frequencies[: resolution // 2 + 1] + frequencies[:, None]))
 
 
-def blur(coarse: Field, radius: float) -> Field:
-    """A wide Gaussian blur, for coarse grids only."""
-    weights = _gaussian(len(coarse), radius)
-    return weights @ coarse @ weights.T
+def blurs(coarse: Field, *radii: float) -> list[Field]:
+    """Wide Gaussian blurs, which wrap around the edges. For coarse grids only."""
+    size = len(coarse)
+    spectrum = np.fft.fft(np.fft.rfft(coarse), axis=0)
+    return [np.fft.irfft(np.fft.ifft(spectrum * _gaussian(size, each), axis=0), size).astype(np.float32) for each in radii]
 
 
 def gradient(field: Field) -> tuple[Field, Field]:

@@ -8,9 +8,10 @@ from functools import cache, lru_cache
 from typing import Any
 
 from .erosion import pyramid
+from .fields import smooth
 from .grid import COARSE, REFERENCE, Field
 from .settings import Settings
-from .shape import coastline, landforms, layout, ridges, shore, terraces
+from .shape import coastline, landforms, layout, reef, ridges, shore, terraces
 from .stages import Cache, Steps, finish, slow_stage, stage
 from .surface import attributes, biomes, climate, paint
 from .terrain import Terrain
@@ -47,8 +48,9 @@ class _Graph:
     def __init__(self, settings: Settings) -> None:
         self.settings = s = settings
         self.cells = s.resolution**2
+        self.variation = stage(smooth.variation)(s.seed)
         self.layout = stage(layout.lay_out)(s.seed, s.landform.variety, s.landform.elongation)
-        self.frame = stage(layout.warped_frame)(s.seed, self.layout, s.coast.warp)
+        self.frame = stage(layout.warped_frame)(self.variation, self.layout, s.coast.warp)
         self.outline = stage(coastline.outline)(s.seed, s.coast, self.layout)
         self.attributes: dict[str, Field] = {}
         self._land()
@@ -59,14 +61,16 @@ class _Graph:
     def _inland(self, size: int) -> Field:
         return stage(coastline.inland, 30 * size**2)(self.outline, self.frame, size)
 
+    def _detail(self, size: int) -> Field:
+        return stage(landforms.detail_field, 35 * size**2)(self.settings.seed, self.settings.detail.roughness, size)
+
     def _uneroded(self, size: int) -> Field:
         s = self.settings
         # Ridges are smooth, so a coarser grid does for them.
-        ridge_size = COARSE if size == REFERENCE else 3 * COARSE
+        ridge_size = COARSE if size == REFERENCE or s.erosion.enabled else REFERENCE
         skeleton = stage(ridges.ridge_field)(s.seed, s.ridges, self.layout, s.coast.radius, s.landform.plains, ridge_size)
-        massif = stage(landforms.massif)(s.seed, s.landform, self.layout, self.frame, skeleton)
-        detail = stage(landforms.detail_field, 35 * size**2)(s.seed, s.detail.roughness, size)
-        return stage(landforms.uneroded, 12 * size**2)(s.landform, s.detail.amount, massif, self._inland(size), detail)
+        massif = stage(landforms.massif)(s.seed, self.variation, s.landform, self.layout, self.frame, skeleton)
+        return stage(landforms.uneroded, 12 * size**2)(s.landform, s.detail.amount, massif, self._inland(size), self._detail(size))
 
     def _land(self) -> None:
         s = self.settings
@@ -80,7 +84,7 @@ class _Graph:
             for size in sizes:
                 self.rung = slow_stage(pyramid.next_rung, 170 * size**2)(*common, self.rung, self._uneroded(size))
             heights = _piece(self.rung, "heights")
-        self.coastal = stage(shore.survey)(s.seed, s.shore, s.landform.lagoon, self.reference, self._inland(REFERENCE))
+        self.coastal = stage(shore.survey)(self.variation, s.shore, self.reference)
         self.heights = self._finished(heights, s.resolution)
         if s.erosion.enabled:
             coarse = self._finished(self.reference, REFERENCE)
@@ -90,9 +94,12 @@ class _Graph:
 
     def _finished(self, heights: Field, resolution: int) -> Field:
         s = self.settings
-        if s.terraces.strength:
-            heights = stage(terraces.terraced, 6 * resolution**2)(s.terraces, heights)
+        if s.terraces.strength or s.terraces.plateau:
+            heights = stage(terraces.terraced, 6 * resolution**2)(s.terraces, self.reference, heights)
         heights = stage(shore.shape_shore, 20 * resolution**2)(s.shore, s.relief, self.coastal, heights)
+        if s.landform.lagoon:
+            size = max([REFERENCE, *pyramid.ladder(resolution)])
+            heights = stage(reef.with_reef, 25 * size**2)(s.landform.lagoon, s.relief, heights, self._inland(size), self._detail(size))
         return stage(shore.sized, 3 * resolution**2)(s.relief, resolution, heights)
 
     def _surface(self) -> None:
@@ -102,11 +109,14 @@ class _Graph:
         if s.erosion.enabled:
             self.attributes["wetness"] = wetness = _piece(self.waters, "wetness")
             traces = stage(biomes.erosion_traces, 8 * self.cells)(self.form, wetness, _piece(self.rung, "scree"), self.reference)
-        moisture = stage(climate.moisture_pattern)(s.seed, s.biomes.wind_direction, s.biomes.rain_shadow, self.reference)
+        moisture = stage(climate.moisture_pattern)(self.variation, s.biomes.wind_direction, s.biomes.rain_shadow, self.reference)
         grain = stage(biomes.grain, 35 * self.cells)(s.resolution)
         sand_height = shore.beach_height(s.shore, s.relief)
+        beach = _piece(self.coastal, "sandiness")
+        if s.landform.lagoon:
+            beach = stage(reef.sandy)(s.landform.lagoon, beach, self._inland(REFERENCE))
         self.cover = slow_stage(biomes.cover, 25 * self.cells)(
-            s.seed, s.biomes, s.relief, sand_height, self.form, traces, grain, moisture, _piece(self.coastal, "beach")
+            s.seed, s.biomes, s.relief, sand_height, self.form, traces, grain, moisture, beach
         )
         light = stage(paint.lighting, 2 * self.cells)(s.shading, self.form, self.cover)
         self.colors = slow_stage(paint.paint, 15 * self.cells)(s.palette, self.heights, self.form, self.cover, light)
@@ -114,6 +124,8 @@ class _Graph:
     def _maps(self) -> None:
         s, maps = self.settings, self.attributes
         wanted, resolution, cost = s.attributes, s.resolution, 5 * self.cells
+        if wanted == Settings.attributes:
+            return
         flow = wear = deposit = fresh_depth = stage(attributes.blank)(resolution)
         if s.erosion.enabled:
             eroded, sediment, scree = (_piece(self.rung, name) for name in ("heights", "sediment", "scree"))

@@ -28,7 +28,7 @@ class Unit(Enum):
     DEGREES = "°"
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Parameter:
     kind: Kind
     default: Any
@@ -69,7 +69,7 @@ class Parameter:
         raise ValueError(f"{name} must be {self.allowed}, not {value!r:.60}")
 
     def _in_range(self, value: Any) -> bool:
-        is_number = isinstance(value, float | int | Real) and not isinstance(value, bool)
+        is_number = type(value) is float or (isinstance(value, Real) and not isinstance(value, bool))
         return is_number and bool(self.low <= value <= self.high)
 
 

@@ -18,7 +18,6 @@ class Landform(Group):
     cone: float = real(0, 0, 1, "Replaces the ridges with the cone of a volcano")
     crater: float = real(0, 0, 1, "Width of a crater at the centre")
     lagoon: float = real(0, 0, 1, "Sinks the island inside its reef. At 1 an atoll is left")
-    plateau: float = real(0, 0, 1, "Planes the summits into table land")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -26,7 +25,7 @@ class Ridges(Group):
     """The mountain skeleton: a branching walk from the middle of the island."""
 
     branches: int = integer(3, 1, 6, "Ridges that leave each fork")
-    depth: int = integer(3, 0, 8, "How many times the ridges fork")
+    depth: int = integer(2, 0, 8, "How many times the ridges fork")
     decay: float = real(0.6, 0.3, 0.9, "Length and height of a side ridge against its parent")
     width: float = real(0.17, 0.05, 0.4, "Width of the main ridges")
     node_budget: int = integer(400, 1, 4000, "Most ridge segments to draw. The smallest are left out first")
@@ -37,7 +36,7 @@ class Coast(Group):
     """The outline: a Fourier series around the centre, bent by a warp."""
 
     radius: float = real(0.72, 0.2, 0.8, "Mean radius against half the size. An outline too big for the grid shrinks")
-    amplitude: float = real(0.16, 0, 0.6, "How far headlands and bays stray from a circle")
+    amplitude: float = real(0.18, 0, 0.6, "How far headlands and bays stray from a circle")
     harmonics: int = integer(48, 1, 256, "Waves in the outline. More add finer coves")
     exponent: float = real(1.25, 0.5, 2.5, "How fast the finer waves fade. Low is jagged, high is smooth")
     warp: float = real(0.5, 0, 1, "Bends the outline into hooked bays and islets")
@@ -63,7 +62,8 @@ class Erosion(Group):
     enabled: bool = switch(True, "Erode the land, and add rivers and lakes", label="Erosion")
     valleys: float = real(0.5, 0, 1, "How deep rivers have cut their valleys", heading="Rivers")
     gullies: float = real(0.5, 0, 1, "How sharply small streams carve the slopes")
-    inlets: float = real(0.15, 0, 1, "Floods the valley mouths into inlets and fjords")
+    inlets: float = real(0.15, 0, 1, "Floods the valley mouths into inlets")
+    fjords: float = real(0, 0, 1, "How far inland ice has cut the largest valleys below the sea")
     rain: float = real(0.5, 0, 1, "Number of droplets that wash soil from slopes into fans and valley floors", heading="Droplets")
     capacity: float = real(0.5, 0, 1, "How much soil a droplet can carry", label="Soil Load")
     pickup: float = real(0.3, 0, 1, "How fast a droplet erodes while it has room for more", label="Scouring")
@@ -88,6 +88,7 @@ class Water(Group):
 class Terraces(Group):
     """Hard rock layers that weather into ledges and walls."""
 
+    plateau: float = real(0, 0, 1, "Planes the summits into table land")
     strength: float = real(0, 0, 1, "How flat the ledges and how steep the walls between them")
     steps: int = integer(4, 1, 16, "Number of ledges from the sea to the peak")
 
@@ -105,11 +106,12 @@ class Shore(Group):
 class Biomes(Group):
     """Climate, and what it lets grow."""
 
-    moisture: float = real(0.58, 0, 1, "From desert through scrub and grass to forest")
+    moisture: float = real(0.6, 0, 1, "From desert through scrub and grass to forest")
     temperature: float = real(0.55, 0, 1, "Warmth at sea level. Higher land is colder, with bare rock and then snow")
+    barren: float = real(0.1, 0, 1, "How far below the snow line plants give way to bare ground")
     wind_direction: float = real(270, 0, 360, "Compass bearing that rain comes from", unit=Unit.DEGREES, label="Wind")
     rain_shadow: float = real(0.5, 0, 1, "How much drier the land is behind the mountains")
-    cliff_angle: float = real(46, 15, 85, "Slope at which soil gives way to bare rock", unit=Unit.DEGREES)
+    cliff_angle: float = real(55, 15, 85, "Slope at which soil gives way to bare rock", unit=Unit.DEGREES)
     strata: float = real(0.35, 0, 1, "Contrast of the bands in bare rock")
     jitter: float = real(0.5, 0, 1, "Breaks up the borders between biomes")
 
@@ -118,18 +120,18 @@ class Biomes(Group):
 class Palette(Group):
     """The colour of each surface."""
 
-    deep_water: Rgb = color("#0b3558", "Open sea")
+    deep_water: Rgb = color("#0a3856", "Open sea")
     shallow_water: Rgb = color("#2aa7a8", "Sea over the shelf")
-    fresh_water: Rgb = color("#3a7488", "Rivers and lakes")
+    fresh_water: Rgb = color("#2f6877", "Rivers and lakes")
     sand: Rgb = color("#dccba0", "Beaches")
     marsh: Rgb = color("#55683a", "Wet, flat lowland")
     grass: Rgb = color("#6c8538", "Land of middling moisture")
     forest: Rgb = color("#2b4c22", "Moist land below the tree line")
     scrub: Rgb = color("#9a9158", "Dry land")
-    cliff_rock: Rgb = color("#6e6357", "Steep faces")
-    high_rock: Rgb = color("#837c72", "Bare ground above the tree line")
+    cliff_rock: Rgb = color("#71695d", "Steep faces")
+    high_rock: Rgb = color("#87837b", "Bare ground above the tree line")
     scree: Rgb = color("#9a9183", "Loose rock below steep faces")
-    snow: Rgb = color("#f1f4f8", "Cold ledges and gullies")
+    snow: Rgb = color("#e6ebf0", "Cold ledges and gullies")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -171,7 +173,7 @@ class Settings(Group, root=True):
     seed: int = integer(0, 0, 2**31 - 1, "Each number is a different island")
     resolution: int = integer(128, 8, 4097, "Vertices along each side", slider=(32, 1024))
     size: float = real(5, 0.01, 1e6, "Width of the grid. Height scales with it", unit=Unit.METRES, slider=(1, 10000))
-    relief: float = real(0.115, 0.001, 1, "Height of the peak as a share of the size")
+    relief: float = real(0.11, 0.001, 1, "Height of the peak as a share of the size")
     faceted: bool = switch(False, "Flat triangles for a low-poly look")
 
     landform: Landform = Landform()

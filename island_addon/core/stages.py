@@ -5,9 +5,11 @@ note is a complete recipe and serves as the cache key: nothing is ever invalidat
 """
 
 from collections import Counter, OrderedDict
-from collections.abc import Callable, Generator, Iterator
+from collections.abc import Callable, Generator, Iterable, Iterator
+from functools import partial
 from types import GeneratorType
-from typing import Any, ParamSpec, TypeVar, cast
+from typing import Any, ClassVar, ParamSpec, TypeVar, cast
+from weakref import WeakValueDictionary
 
 import numpy as np
 
@@ -16,29 +18,27 @@ T = TypeVar("T")
 Steps = Generator[float, None, T]  # yields the share done, then returns its result
 
 CACHE_BYTES = 400 << 20
-CACHE_ENTRIES = 600
+CACHE_ENTRIES = 120  # a few whole builds; any more, and new arrays keep landing on cold memory
 
 
 class Call:
-    __slots__ = ("_hash", "arguments", "cost", "function")
+    """Equal calls are one object, so a whole recipe is compared by its identity."""
+
+    __slots__ = ("__weakref__", "arguments", "cost", "function", "inputs")
+    _known: ClassVar[WeakValueDictionary[Any, "Call"]] = WeakValueDictionary()
 
     def __init__(self, function: Callable[..., Any], arguments: tuple[Any, ...], cost: float) -> None:
         self.function, self.arguments, self.cost = function, arguments, cost
-        self._hash = hash((function, arguments))
+        self.inputs = [argument for argument in arguments if type(argument) is Call]
 
-    def __hash__(self) -> int:
-        return self._hash
-
-    def __eq__(self, other: object) -> bool:
-        return isinstance(other, Call) and self.function is other.function and self.arguments == other.arguments
-
-    def inputs(self) -> list["Call"]:
-        return [argument for argument in self.arguments if isinstance(argument, Call)]
+    @classmethod
+    def of(cls, function: Callable[..., Any], cost: float, *arguments: Any) -> "Call":
+        return cls._known.setdefault((function, arguments), cls(function, arguments, cost))
 
 
 def stage(function: Callable[P, T], cost: float = 0) -> Callable[P, T]:
     """Defer a function. The note is typed as the result, so that mypy checks the wiring."""
-    return cast("Callable[P, T]", lambda *arguments: Call(function, arguments, cost))
+    return cast("Callable[P, T]", partial(Call.of, function, cost))
 
 
 def slow_stage(function: Callable[P, Steps[T]], cost: float) -> Callable[P, T]:
@@ -67,12 +67,18 @@ class Cache:
         self.bytes = 0
 
     def cost(self, *goals: Any) -> float:
-        return sum(call.cost for call in self._plan(goals)[1])
+        missing: dict[Call, None] = {}
+        self._plan(goals, {}, missing)
+        self._refresh(goals, set())
+        return sum(call.cost for call in missing)
 
     def run(self, *goals: Any) -> Steps[list[Any]]:
         """Compute whatever the goals need and the cache lacks."""
-        results, missing = self._plan(goals)
-        uses = Counter([*goals, *(needed for call in missing for needed in call.inputs())])
+        results: dict[Call, Any] = {}
+        missing: dict[Call, None] = {}
+        self._plan(goals, results, missing)
+        self._refresh(goals, set())
+        uses = Counter([*goals, *(needed for call in missing for needed in call.inputs)])
         done, total = 0.0, sum(call.cost for call in missing) or 1
         for call in missing:
             result = call.function(*(results[each] if isinstance(each, Call) else each for each in call.arguments))
@@ -80,7 +86,7 @@ class Cache:
                 result = yield from part(result, done / total, (done + call.cost) / total)
             results[call] = result
             self._store(call, result)
-            for needed in call.inputs():
+            for needed in call.inputs:
                 uses[needed] -= 1
                 if not uses[needed]:
                     del results[needed]
@@ -88,25 +94,23 @@ class Cache:
             yield done / total
         return [results[goal] for goal in goals]
 
-    def _plan(self, goals: tuple[Call, ...]) -> tuple[dict[Call, Any], dict[Call, None]]:
-        """The cached results that the goals need, and the calls still to make, in order."""
-        results: dict[Call, Any] = {}
-        missing: dict[Call, None] = {}
-
-        def visit(call: Call) -> None:
-            if call in results or call in missing:
-                return
+    def _plan(self, calls: Iterable[Call], results: dict[Call, Any], missing: dict[Call, None]) -> None:
+        """Collect the cached results that the calls need, and the calls still to make, in order."""
+        for call in calls:
             if entry := self._entries.get(call):
-                self._entries.move_to_end(call)
                 results[call] = entry[0]
-                return
-            for needed in call.inputs():
-                visit(needed)
-            missing[call] = None
+            elif call not in missing:
+                self._plan(call.inputs, results, missing)
+                missing[call] = None
 
-        for goal in goals:
-            visit(goal)
-        return results, missing
+    def _refresh(self, calls: Iterable[Call], seen: set[Call]) -> None:
+        """Early stages count as used too, or a long drag of a colour would push the erosion out."""
+        for call in calls:
+            if call not in seen:
+                seen.add(call)
+                self._refresh(call.inputs, seen)
+                if call in self._entries:
+                    self._entries.move_to_end(call)
 
     def _store(self, call: Call, result: Any) -> None:
         size = 0

@@ -5,7 +5,7 @@ from collections.abc import Callable
 import numpy as np
 from numpy.typing import NDArray
 
-from .grid import Field, bands, clamp
+from .grid import Field, Index, bands, clamp
 
 Points = NDArray[np.complex128]
 Profile = Callable[[slice, Field, Field], Field]
@@ -34,7 +34,18 @@ def draw(canvas: Field, starts: Points, ends: Points, reach: float, profile: Pro
         along = clamp(forward.copy())
         beyond = (forward - along) * lengths[batch]
         patches = profile(batch, along, aside * aside + beyond * beyond)
-        # One slice per segment beats np.maximum.at, which is very slow before numpy 1.25.
-        for patch, (column, row) in zip(patches, corners[batch].tolist(), strict=True):
+        _raise(canvas, corners[batch], patches)
+
+
+def _raise(canvas: Field, corners: Index, patches: Field) -> None:
+    """Before numpy 1.25, np.maximum.at is only fit for few cells, so large patches go by slices."""
+    window = patches.shape[1]
+    if window > 12:
+        for patch, (column, row) in zip(patches, corners.tolist(), strict=True):
             target = canvas[row : row + window, column : column + window]
             np.maximum(target, patch, out=target)
+        return
+    within = np.arange(window) + np.arange(window)[:, None] * len(canvas)
+    cells = ((corners[:, 0] + corners[:, 1] * len(canvas))[:, None] + within.ravel()).ravel()
+    higher = np.flatnonzero(patches.ravel() > canvas.take(cells))
+    np.maximum.at(canvas.ravel(), cells.take(higher), patches.take(higher))

@@ -9,10 +9,10 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ..grid import Field, Index, bands, clamp, gradient
+from ..grid import Field, Index, bands, between, gradient, positive
 from ..settings import Erosion
 
-LIFETIME = 14  # steps of one cell
+LIFETIME = 11  # steps of one cell
 DRAG = 0.7  # share of its energy that a droplet keeps from step to step
 
 
@@ -46,7 +46,7 @@ def rain_on(heights: Field, starts: NDArray[np.complex64], erosion: Erosion, typ
 def _trace(paths: Index, starts: NDArray[np.complex64], downhill: NDArray[np.complex64], width: int, inertia: float) -> None:
     position, heading = starts + np.complex64(0.5 + 0.5j), np.zeros_like(starts)
     for cells in paths:
-        whole = clamp(position.view(np.float32), 0, width - 1).astype(np.intp)
+        whole = between(position.view(np.float32), 0, width - 1).astype(np.intp)
         np.add(whole[1::2] * width, whole[::2], out=cells)
         heading *= inertia
         heading += downhill.take(cells) * (1 - inertia)
@@ -57,7 +57,7 @@ def _trace(paths: Index, starts: NDArray[np.complex64], downhill: NDArray[np.com
 def _carry(gains: Field, ground: Field, shares: Field, erosion: Erosion) -> float:
     """Fill in what each step lays down (or takes, if negative). Returns the load left over."""
     drops = ground[:-1] - ground[1:]
-    falls = np.maximum(drops, 0)
+    falls = positive(drops)
     ashore = ground[:-1] > 0
     most_cut = np.minimum(falls, ground[:-1]) * shares * ashore * 0.5
     most_laid = (0.35 + np.minimum(falls - drops, 1)) * shares * ashore

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ..grid import Field, bands
+from ..grid import Field, bands, positive
 
 
 def slide(heights: Field, steepest: float) -> Field:
@@ -16,7 +16,7 @@ def slide(heights: Field, steepest: float) -> Field:
         across = np.minimum(flat[start - 1 : stop - 1], flat[start + 1 : stop + 1])
         along = np.minimum(flat[band], flat[start + width : stop + width])
         gap = np.minimum(np.abs(across - along), np.float32(steepest))
-        foot = np.maximum(np.minimum(across, along), 0)
+        foot = positive(np.minimum(across, along))
         highest = foot + 0.5 * (gap + np.sqrt(2 * steepest**2 - gap * gap))
         np.minimum(flat[start:stop], highest, out=result.ravel()[start:stop])
     return result

@@ -9,21 +9,22 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..grid import REFERENCE, Field, banded, clamp, resample, soften
+from ..grid import REFERENCE, Field, banded, between, resample, soften, positive
 from ..seeds import stream
 from ..settings import Erosion
 from ..shape.landforms import draining_land
 from ..stages import Steps, part
 from .droplets import rain_on
+from .glaciers import troughs
 from .thermal import crumble
 from .valleys import Recipe, carve
 
 VALLEYS = {
-    32: Recipe(cycles=4, cuts=1, rate=0.4, reach=4, bumps=0.5, blur=0.1, steepest=8.5, drains=3, uplift=0.9),
-    64: Recipe(cycles=4, cuts=1, rate=0.26, reach=4, bumps=0.9, blur=0.1, steepest=9, drains=2, uplift=0.9),
-    REFERENCE: Recipe(cycles=2, cuts=1, rate=0.3, reach=3, bumps=0.9, blur=0.1, steepest=10.5, drains=1),
+    32: Recipe(cycles=3, cuts=1, rate=0.6, reach=4, bumps=0.5, blur=0.1, steepest=7.8, drains=2, uplift=0.9),
+    64: Recipe(cycles=3, cuts=1, rate=0.34, reach=5, bumps=0.9, blur=0.1, steepest=8.3, drains=1, uplift=0.9),
+    REFERENCE: Recipe(cycles=2, cuts=1, rate=0.4, reach=5, bumps=1.1, blur=0, steepest=10.5, drains=1, lowland=0.5),
 }
-GULLIES = Recipe(cycles=1, cuts=2, rate=0.2, reach=4, bumps=0.7, blur=0.25, steepest=12.5, drains=0)
+GULLIES = Recipe(cycles=1, cuts=2, rate=0.17, reach=5, bumps=0.7, blur=0.25, steepest=12.5, drains=0, lowland=0.05, uplift=1.08)
 MOST_DROPLETS = 50_000
 
 
@@ -54,8 +55,10 @@ def first_rung(seed: int, erosion: Erosion, crater: float, relief: float, unerod
     heights, sediment, scree = yield from _weather(heights, random, erosion, relief)
     # Rivers cut below the sea, which then rises until as much land is left as there was.
     last_wet = np.count_nonzero(uneroded <= 0) - 1
-    sea_level = float(np.partition(heights.ravel(), last_wet)[last_wet]) if erosion.inlets else 0
+    sea_level = float(np.partition(heights.ravel(), last_wet)[last_wet]) if _base_depth(erosion) else 0
     sea_level = min(max(sea_level, 0), 0.9 * abs(float(heights.max())))
+    if erosion.fjords:
+        heights = heights - positive(heights) * troughs(heights, erosion.fjords)
     return Rung(heights - sea_level, _ratio(heights, ground, ratio), sea_level, sediment, scree)
 
 
@@ -67,8 +70,8 @@ def next_rung(seed: int, erosion: Erosion, crater: float, relief: float, coarser
     land = draining_land(base, crater)
     yield 0.1
     # Each rung adds slope to the last one's, so finer ones must add less or the land turns to fur.
-    fade = (2 * REFERENCE / size) ** T["fade"]
-    recipe = GULLIES._replace(rate=GULLIES.rate * fade, bumps=GULLIES.bumps * fade, steepest=GULLIES.steepest / fade**0.5)
+    fade = (2 * REFERENCE / size) ** 0.4
+    recipe = GULLIES._replace(rate=GULLIES.rate * fade, bumps=GULLIES.bumps * fade, steepest=GULLIES.steepest / fade**0.8)
     heights = yield from part(carve(base * ratio, land, recipe, 2 * erosion.gullies, random), 0.1, 0.6)
     heights, sediment, scree = yield from part(_weather(heights, random, erosion, relief), 0.6, 0.9)
     yield 0.9
@@ -76,10 +79,9 @@ def next_rung(seed: int, erosion: Erosion, crater: float, relief: float, coarser
     scree += resample(coarser.scree, size, cubic=False)
     return Rung(heights - coarser.sea_level, _ratio(heights, base, ratio), coarser.sea_level, sediment, scree)
 
-T=dict(fade=.45)
 
 def _base_depth(erosion: Erosion) -> float:
-    return 0.25 * erosion.inlets
+    return 0.25 * max(erosion.inlets, min(0.5, 3 * erosion.fjords))
 
 
 def _inherited(ratio: Field, size: int) -> Field:
@@ -89,7 +91,7 @@ def _inherited(ratio: Field, size: int) -> Field:
 def _ratio(heights: Field, base: Field, at_sea: Field) -> Field:
     def formula(heights: Field, base: Field, at_sea: Field) -> Field:
         # Eases from one to the other at the shore, where both heights are next to nothing.
-        return clamp((heights * base + 1e-7 * at_sea) / (base * base + 1e-7), 0.02, 3)
+        return between((heights * base + 1e-7 * at_sea) / (base * base + 1e-7), 0.02, 3)
 
     return banded(formula, heights, base, at_sea)
 
@@ -105,8 +107,8 @@ def _weather(heights: Field, random: np.random.Generator, erosion: Erosion, reli
         rows, columns = np.divmod(dry.take(np.sort(random.integers(0, len(dry), count))), size)
         starts = (columns + 1j * rows + random.uniform(-0.5, 0.5, 2 * count).view(complex)).astype(np.complex64)
         change = soften(rain_on(heights, starts, erosion, typical_drop=3 * peak / size).change)
-        heights, sediment = heights + change, np.maximum(change, 0)
+        heights, sediment = heights + change, positive(change)
     yield 0.6
     talus = math.tan(math.radians(erosion.talus_angle)) * peak / relief / (size - 1)
     settled = crumble(heights, talus, erosion.scree) if erosion.scree else heights
-    return settled, sediment, np.maximum(settled - heights, 0)
+    return settled, sediment, positive(settled - heights)

@@ -5,8 +5,8 @@ Along a path the step is h = (h0 + f h[receiver]) / (1 + f), with f = K dt √A 
 
 import numpy as np
 
-from ..grid import Field
-from ..water.routing import Network, drainage_area, solve_downstream
+from ..grid import Field, positive
+from ..water.routing import Network, doublings, drainage_area, solve_downstream
 
 
 def incise(heights: Field, network: Network, start: Field, rate: float, rounds: int | None = None) -> Field:
@@ -16,10 +16,11 @@ def incise(heights: Field, network: Network, start: Field, rate: float, rounds: 
     keeps a fine grid from deepening the rivers that a coarser one has already cut.
     """
     receivers = network.receivers()
-    pull = np.sqrt(drainage_area(receivers, rounds)) * rate / network.distances()
+    jumps = list(doublings(receivers, rounds))
+    pull = np.sqrt(drainage_area(jumps)) * rate / network.distances()
     share = pull / (1 + pull)
-    below = np.append(start, np.float32(0)).take(receivers[:-1])
+    below = start.take(receivers[:-1], mode="clip")
     at_outlet = np.flatnonzero(receivers[:-1] == len(start))
-    below[at_outlet] = np.maximum(heights.ravel().take(network.targets.take(at_outlet)), 0)
+    below[at_outlet] = positive(heights.ravel().take(network.targets.take(at_outlet)))
     # Solved for the depth cut, which is 0 beyond the paths' ends.
-    return start - solve_downstream(receivers, share * (start - below), share, rounds)
+    return start - solve_downstream(jumps, share * (start - below), share)

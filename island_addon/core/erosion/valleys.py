@@ -4,10 +4,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..grid import Field, banded, gradient, resample, soften
+from ..grid import COARSE, Field, Resampled, banded, blurs, gradient, resample, resampled, soften, positive
 from ..stages import Steps
 from ..water.depressions import drain
-from ..water.routing import Land, slope_jitter, steepest_descent
+from ..water.routing import Land, steepest_descent
 from .landslides import slide
 from .stream_power import incise
 
@@ -24,17 +24,18 @@ class Recipe(NamedTuple):
     steepest: float  # in peak heights per grid width
     drains: int  # how many of the first cycles lead water out of hollows
     uplift: float = 1  # share of the broad loss that is given back
+    lowland: float = 1  # share of the carving that land near the sea gets
 
 
 def carve(heights: Field, land: Land, recipe: Recipe, strength: float, random: np.random.Generator) -> Steps[Field]:
     if not strength:
         return heights
     size, before = len(heights), heights
-    steepest = recipe.steepest * float(heights.max()) / size / min(1, 3 * strength)
+    steepest = recipe.steepest * max(float(heights.max()), 1e-6) / size / min(1, 3 * strength)
     heights = _roughened(heights, random, recipe.bumps * min(1, 1.5 * strength))
-    jitter = slope_jitter(random, heights.size)
+    heights = slide(heights, steepest)
+    jitter = int(random.integers(1 << 30))
     for cycle in range(recipe.cycles):
-        heights = slide(heights, max(steepest, 1e-9))
         for cut in range(recipe.cuts):
             yield (cycle + cut / recipe.cuts) / recipe.cycles
             network = steepest_descent(heights, land, jitter)
@@ -43,15 +44,15 @@ def carve(heights: Field, land: Land, recipe: Recipe, strength: float, random: n
             start = heights.take(land.cells)
             heights.ravel()[land.cells] = incise(heights, network, start, recipe.rate * strength, recipe.reach)
         yield (cycle + 1) / recipe.cycles
-        heights = _uplifted(before, heights, recipe)
-    return slide(heights, max(steepest * 1.15, 1e-9))
+        heights = _uplifted(before, slide(heights, steepest), recipe)
+    return heights
 
 
 def _roughened(heights: Field, random: np.random.Generator, amount: float) -> Field:
     """Bumps in proportion to the slope, without which streams run side by side and never join."""
 
     def formula(heights: Field, noise: Field, east: Field, north: Field) -> Field:
-        room = np.minimum(np.sqrt(east * east + north * north) * (6 * amount), np.maximum(heights, 0) * 1.8)
+        room = np.minimum(np.sqrt(east * east + north * north) * (6 * amount), positive(heights) * 1.8)
         return heights + (noise - 0.5) * room
 
     return banded(formula, heights, soften(random.random(heights.shape, np.float32)), *gradient(heights))
@@ -59,15 +60,20 @@ def _roughened(heights: Field, random: np.random.Generator, amount: float) -> Fi
 
 def _uplifted(before: Field, after: Field, recipe: Recipe) -> Field:
     """Give back the broad part of what was cut, which raises the divides between the streams."""
-    size = len(before)
+    size, hill = len(before), max(0.3 * float(before.max()), 1e-9)
     loss = before - after
     smooth_loss = soften(loss)
-    broad_loss = resample(soften(resample(smooth_loss, size // 2, cubic=False), 3), size, cubic=False)
+    broad_loss: Field | Resampled
+    if size <= COARSE:
+        (broad_loss,) = blurs(loss, 5.7 / size)
+    else:
+        broad_loss = resampled(soften(resample(smooth_loss, size // 2, cubic=False), 3), size, cubic=False)
 
     def formula(before: Field, loss: Field, smooth_loss: Field, broad_loss: Field) -> Field:
         loss = loss + (smooth_loss - loss) * recipe.blur - broad_loss * recipe.uplift
         # Land stays land, and the sea is not touched.
-        room = np.maximum(before, 0)
+        room = positive(before)
+        loss *= np.minimum(recipe.lowland + room * (1 / hill), 1)
         return before - np.maximum(np.minimum(loss, 0.85 * room), -0.6 * room)
 
     return banded(formula, before, loss, smooth_loss, broad_loss)

@@ -4,60 +4,58 @@ import math
 from functools import lru_cache
 
 import numpy as np
+from numpy.typing import NDArray
 
-from ..grid import Field, resample
+from ..grid import Field, bands, resample
 
-REFERENCE_SIZE = 128  # the variance is 1 here; finer grids add a little on top
-FIRST_SHELL = 16
+REFERENCE_SIZE = 128
+FIRST_SHELL = 32
 
 
 def _power_law(size: int, beta: float, lowest: float) -> Field:
     north = np.fft.fftfreq(size, 1 / size).astype(np.float32)[:, None]
     east = np.arange(size // 2, dtype=np.float32)
     squared = east * east + north * north
-    amplitude = np.maximum(squared, 1) ** np.float32(-beta / 4)
-    amplitude *= (squared >= lowest**2) & (squared < (size // 2) ** 2)
-    # The inverse real transform counts every column twice but the first.
-    amplitude[:, 0] *= math.sqrt(2)
-    return amplitude
+    amplitudes = np.exp(np.log(np.maximum(squared, 1)) * (-beta / 4))
+    amplitudes *= (squared >= lowest**2) & (squared < (size // 2) ** 2)
+    # The inverse real transform keeps only half the power of the first column.
+    amplitudes[:, 0] *= math.sqrt(2)
+    return amplitudes
 
 
-@lru_cache(maxsize=32)
-def _reference(beta: float, lowest: float) -> tuple[Field, float]:
-    amplitude = _power_law(REFERENCE_SIZE, beta, lowest)
-    power = amplitude.astype(np.float64) ** 2
-    return amplitude, math.sqrt(4 * power[:, 1:].sum() + power[:, 0].sum())
+@lru_cache(maxsize=8)
+def unit_amplitudes(size: int, beta: float, lowest: float) -> Field:
+    """Scaled for a variance of 1 up to REFERENCE_SIZE; finer waves add a little on top."""
+    power = _power_law(min(size, REFERENCE_SIZE), beta, lowest).astype(np.float64) ** 2
+    return _power_law(size, beta, lowest) * (1 / math.sqrt(4 * power[:, 1:].sum() + power[:, 0].sum()))
 
 
-_small_power_law = lru_cache(maxsize=32)(_power_law)
+def complex_noise(random: np.random.Generator, shape: tuple[int, ...]) -> NDArray[np.complex64]:
+    return random.standard_normal((*shape, 2), dtype=np.float32).view(np.complex64)[..., 0]
 
 
 def spectral_tile(size: int, beta: float, random: np.random.Generator, lowest: float = 1) -> Field:
-    """A periodic field on a power-of-two grid, with no wave longer than 1 / lowest of the tile.
+    """A periodic field with no wave longer than 1 / lowest of the tile. The size is a power of two.
 
     Coefficients are drawn in square shells from the lowest frequencies outward,
     so a larger tile has the same waves as a smaller one, and finer ones besides.
     """
-    half = max(size // 2, FIRST_SHELL)
-    noise = np.empty((2 * half, half), np.complex64)
-
-    def fill(block: np.ndarray) -> None:
-        block[:] = random.standard_normal((*block.shape, 2), dtype=np.float32).view(np.complex64)[..., 0]
-
-    fill(noise[:FIRST_SHELL, :FIRST_SHELL])
-    fill(noise[-FIRST_SHELL:, :FIRST_SHELL])
-    inner = FIRST_SHELL
+    half = size // 2
+    spectrum = np.empty((size, half), np.complex64)
+    inner, outer = 0, FIRST_SHELL
     while inner < half:
-        outer = 2 * inner
-        fill(noise[:inner, inner:outer])
-        fill(noise[-inner:, inner:outer])
-        fill(noise[inner:outer, :outer])
-        fill(noise[-outer:-inner, :outer])
-        inner = outer
-    noise *= (_small_power_law if size <= 512 else _power_law)(2 * half, beta, lowest)
-    field = np.fft.irfft(np.fft.ifft(noise, axis=0), 2 * half).astype(np.float32, copy=False)
-    field *= 4 * half * half / _reference(beta, lowest)[1]
-    return np.ascontiguousarray(field[:: 2 * half // size, :: 2 * half // size])
+        blocks = [spectrum[inner:outer, :outer], spectrum[size - outer : size - inner, :outer]]
+        for block in blocks + [spectrum[:inner, inner:outer], spectrum[-inner:, inner:outer]] * (inner > 0):
+            block[:] = complex_noise(random, block.shape)
+        inner, outer = outer, 2 * outer
+    spectrum *= unit_amplitudes(size, beta, lowest)
+    # In bands, since numpy 1 transforms in double precision and would make four copies of it all.
+    for columns in bands(half, 2 * size):
+        spectrum[:, columns] = np.fft.ifft(spectrum[:, columns].T, norm="forward").T
+    tile = np.empty((size, size), np.float32)
+    for rows in bands(size, size):
+        tile[rows] = np.fft.irfft(spectrum[rows], size, norm="forward")
+    return tile
 
 
 def spectral_field(

@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from ..grid import Field, banded, resample
+from ..grid import Field, Index, banded, clamp, resampled
 from ..seeds import stream
 from ..settings import Coast
 from .layout import Layout
@@ -29,14 +29,27 @@ def outline(seed: int, coast: Coast, layout: Layout) -> Field:
 
 def inland(radii: Field, frame: tuple[Field, Field], resolution: int) -> Field:
     """1 at the centre, 0 on the outline, and negative at sea."""
-    mean = float(radii.mean())
+    inverse_mean, inverses = 1 / float(radii.mean()), (1 / radii).take(_DIAMOND)
 
     def formula(x: Field, y: Field) -> Field:
-        angle = (np.arctan2(y, x) + math.pi) * (SAMPLES / math.tau)
+        # The way round a diamond orders directions as arctan2 does, at a tenth of the cost.
+        quarter = SAMPLES / 4
+        turn = quarter - x * quarter / (np.abs(x) + np.abs(y) + 1e-12)
+        place = (turn.astype(np.int32) << 1) + (y < 0)
         distance = np.sqrt(x * x + y * y)
-        share = distance / radii.take(angle.astype(np.intp), mode="wrap")
+        share = distance * inverses.take(place, mode="clip")
         # Away from the outline its fine waves would show as spokes, so they fade there.
-        away = np.minimum(np.abs(1 - share) * 1.5, 0.85)
-        return 1 - share - (distance * (1 / mean) - share) * away * away
+        inside = 1 - share
+        return inside - (distance * inverse_mean - share) * clamp(inside * inside * 5) * 0.8
 
-    return banded(formula, *(resample(each, resolution) for each in frame))
+    return banded(formula, *(resampled(each, resolution) for each in frame))
+
+
+def _diamond_samples() -> Index:
+    """The outline's sample for each place on the diamond, north and south of the X axis by turns."""
+    x = 1 - (np.arange(SAMPLES // 2) + 0.5) * (4 / SAMPLES)
+    angles = np.arctan2(1 - np.abs(x), x)[:, None] * [1, -1]
+    return np.rint((angles.ravel() + math.pi) * (SAMPLES / math.tau)).astype(np.intp) % SAMPLES
+
+
+_DIAMOND = _diamond_samples()

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ..fields.spectral import spectral_field
+from ..fields.smooth import Variation
 from ..grid import COARSE, Field, axis
 from ..seeds import stream
 
@@ -37,12 +37,12 @@ def lay_out(seed: int, variety: float, elongation: float) -> Layout:
     )
 
 
-def warped_frame(seed: int, layout: Layout, warp: float) -> tuple[Field, Field]:
+def warped_frame(variation: Variation, layout: Layout, warp: float) -> tuple[Field, Field]:
     """For each coarse cell, where it lies in the frame in which the island is round."""
-    x, y = np.broadcast_arrays(axis(COARSE), axis(COARSE)[:, None])
-    if warp:
-        random = stream(seed, "warp")
-        x, y = (plain + spectral_field(COARSE, 3.5, random, 2, COARSE) * (WARP_REACH * warp) for plain in (x, y))
+    x, y = axis(COARSE), axis(COARSE)[:, None]
+    # Bending alone keeps the land in one piece; the swell floods bays and strands islets.
+    swell = np.exp(variation.swell * (0.3 * warp * layout.stray))
+    x, y = (x + variation.east * (WARP_REACH * warp)) * swell, (y + variation.north * (WARP_REACH * warp)) * swell
     cos, sin = layout.heading.real, layout.heading.imag
     along = (x * cos + y * sin) * (1 / layout.stretch)
     across = (y * cos - x * sin) * layout.stretch

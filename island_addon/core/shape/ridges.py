@@ -38,7 +38,7 @@ def walk(seed: int, ridges: Ridges, layout: Layout, radius: float, plains: float
         turn, stride, rise = random.uniform(-1, 1, (count, 3)).T
         fan = math.tau if depth == 0 else 3.4
         headings = headings[parent] + (fork - (ridges.branches - 1) / 2 + 0.4 * turn) * (fan / ridges.branches)
-        lengths = 0.42 * radius * ridges.decay**depth * (1 + 0.5 * layout.stray * stride)
+        lengths = 0.48 * radius * ridges.decay**depth * (1 + 0.5 * layout.stray * stride)
         starts, start_heights = tips[parent], heights[parent]
         tips = starts + lengths * np.exp(1j * headings)
         # Main ridges may climb to summits of their own; side ridges always fall.
@@ -52,7 +52,7 @@ def ridge_field(seed: int, ridges: Ridges, layout: Layout, radius: float, plains
     log_height = np.full((resolution, resolution), -20, np.float32)
     for depth, generation in enumerate(walk(seed, ridges, layout, radius, plains)):
         width = max(ridges.width * radius / 0.72 * ridges.decay ** (0.6 * depth), 2 / resolution)
-        _draw_generation(log_height, generation, layout, width, saddle=0.9 * layout.stray * (depth == 0))
+        _draw_generation(log_height, generation, layout, width, saddle=1.3 * layout.stray * (depth == 0))
     return np.exp(log_height)
 
 

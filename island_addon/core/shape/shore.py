@@ -4,40 +4,46 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..fields.spectral import spectral_field
-from ..grid import COARSE, Field, banded, blur, clamp, mix, ramp, resample, smoothstep
-from ..seeds import stream
+from ..fields.smooth import Variation
+from ..grid import COARSE, Field, banded, between, blurs, soften, clamp, mix, ramp, resample, resampled, smoothstep, positive
 from ..settings import Shore
 from .landforms import rim
 
 SEA_DEPTH = 0.03
 SHELF_DEPTH = 0.011
+LOWEST_PEAK = 0.02  # land lower than this is all but drowned, and is not stretched further
 
 
 class Coastal(NamedTuple):
     """Coarse fields that say what kind of shore is near."""
 
     beach: Field  # 0 to 1
+    sandiness: Field  # 1 on a beach, -1 on a rocky shore
     cliff: Field  # height, as a share of the peak
     offshore: Field  # 0 on the shelf, 1 in open sea
+    peak: float  # at the reference size; all resolutions are scaled alike by it
+    graded: Field  # the smooth heights that waves would leave, as a share of the peak
 
 
-def survey(seed: int, shore: Shore, lagoon: float, heights: Field, inland: Field) -> Coastal:
+def survey(variation: Variation, shore: Shore, heights: Field) -> Coastal:
     coarse = resample(heights, COARSE, cubic=False)
-    coarse = coarse * (1 / max(float(coarse.max()), 1e-6))
+    peak = max(float(heights.max()), LOWEST_PEAK)
+    coarse = coarse * (1 / peak)
     land = ramp(-0.01, 0.01, coarse)
-    noise = spectral_field(COARSE, 3.2, stream(seed, "shore"), 2, COARSE)
+    noise = variation.shelf
+    surroundings, nearness, dryness = blurs(land, 0.09, 0.02 + 0.14 * shore.shelf, 0.012 + 0.025 * shore.beaches)
+    hinterland = soften(positive(coarse), 2)
     # Seen from a bay, more than half of the surroundings is land.
-    shelter = blur(land, 0.09) + 0.06 * noise
-    hinterland = blur(np.maximum(coarse, 0), 0.05)
-    beach = smoothstep(0.36, 0.56, shelter - 1.2 * np.minimum(hinterland - 0.03, 0.08) + lagoon)
-    cliff = np.minimum(0.16 * shore.cliffs * (1 - beach), hinterland * 1.3 * shore.cliffs)
+    beach = smoothstep(0.38, 0.54, surroundings + 0.06 * noise - 1.2 * np.minimum(hinterland - 0.03, 0.08))
+    cliff = np.minimum(hinterland * 2 + 0.02, 0.12) * (1 - beach) * shore.cliffs
+    coast = ramp(0.995, 0.85, dryness)
+    rock = (1 - beach) * coast * min(1, 2 * shore.cliffs)
+    beach *= coast * min(1, 4 * shore.beaches)
 
-    platform = np.maximum(land, ramp(0, 0.1, resample(inland, COARSE, cubic=False)) * min(1, 8 * lagoon)) if lagoon else land
-    nearness = np.sqrt(blur(platform, 0.02 + 0.1 * shore.shelf)) * np.exp(0.3 * noise)
     rim_x, rim_y = rim(COARSE)
-    offshore = np.maximum(smoothstep(0.7, 0.05, nearness), smoothstep(0.5, 0.9, rim_x + rim_y))
-    return Coastal(beach * min(1, 4 * shore.beaches), cliff, offshore * (1 - land))
+    offshore = smoothstep(0.7, 0.05, np.sqrt(positive(nearness)) * np.exp(0.36 * noise))
+    offshore = np.maximum(offshore, smoothstep(0.5, 0.9, rim_x + rim_y)) * (1 - land)
+    return Coastal(beach, beach - rock, cliff, offshore, peak, soften(between(coarse, -0.05, 0.05)))
 
 
 def beach_height(shore: Shore, relief: float) -> float:
@@ -46,22 +52,26 @@ def beach_height(shore: Shore, relief: float) -> float:
 
 def shape_shore(shore: Shore, relief: float, coastal: Coastal, heights: Field) -> Field:
     resolution = len(heights)
-    scale = relief / max(float(heights.max()), 1e-6)
+    scale = relief / coastal.peak
     berm = max(3 * beach_height(shore, relief), 1e-6)
-    # Narrower than this, a cliff would follow the grid in stair steps.
-    least_run = min(4 * relief / resolution, 0.05 * relief)
+    # Any sheerer, and a cliff would follow the grid in stair steps.
+    least_run = 0.02 * relief
 
-    def formula(heights: Field, beach: Field, cliff: Field, offshore: Field) -> Field:
+    def formula(heights: Field, beach: Field, cliff: Field, offshore: Field, graded: Field) -> Field:
         heights = heights * scale
         cliff = cliff * relief
         spared = clamp((heights - cliff) / (0.5 * cliff + least_run) + 1)
-        heights -= 0.7 * cliff * (1 - spared * spared * (3 - 2 * spared))
-        heights *= 1 - beach * (0.85 * berm**2) / (berm**2 + heights * heights)
-        depth = np.maximum(-heights, 0)
+        # Waves take what is lower than the cliff, and what they spare stands tall.
+        heights += cliff * (spared * spared * (3 - 2 * spared) * (0.7 + 1.3 * clamp(1 - heights * (2.5 / relief))) - 0.7)
+        # Waves spread sand into smooth, gentle arcs.
+        worked = beach * berm**2 / (berm**2 + heights * heights)
+        heights += (graded * (0.25 * relief) - heights) * worked * 0.93
+        depth = positive(-heights)
         depth = mix(depth * SHELF_DEPTH / (depth + SHELF_DEPTH), SEA_DEPTH, offshore * clamp(depth * (40 / relief)))
-        return np.maximum(heights, 0) - depth
+        return positive(heights) - depth
 
-    shaped = banded(formula, heights, *(resample(field, resolution, cubic=False) for field in coastal))
+    coarse = coastal.beach, coastal.cliff, coastal.offshore, coastal.graded
+    shaped = banded(formula, heights, *(resampled(field, resolution, cubic=False) for field in coarse))
     shaped[[0, -1]] = shaped[:, [0, -1]] = -SEA_DEPTH
     return shaped
 
@@ -73,4 +83,13 @@ def sized(relief: float, resolution: int, heights: Field) -> Field:
     if peak <= 0:  # the grid is too coarse to catch the land: raise its shallowest point
         heights = heights.copy()
         heights.ravel()[heights.argmax()] = peak = relief
-    return banded(lambda h: np.maximum(h, 0) / peak * relief + clamp(h.copy(), -SEA_DEPTH, 0), heights)
+
+    # Fine detail moves the summit a little. Only high ground makes up for that, so the rest stays put.
+    slack = min(max(1 - peak / relief, -0.1), 0.1)
+
+    def formula(heights: Field) -> Field:
+        land = positive(heights)
+        share = land / peak
+        return share * (1 + slack * (share * share * share - 1)) * relief + np.maximum(heights - land, np.float32(-SEA_DEPTH))
+
+    return banded(formula, heights)

@@ -1,20 +1,21 @@
-"""Ledges and walls. The mapping of heights only ever rises, so water still runs the same way."""
+"""Table land, ledges and walls. The mapping of heights only ever rises, so water still runs the same way."""
 
 import numpy as np
 
-from ..grid import Field, banded, mix, smoothstep
+from ..grid import Field, banded, mix, smoothstep, positive
 from ..settings import Terraces
 
 
-def terraced(terraces: Terraces, heights: Field) -> Field:
-    step = max(float(heights.max()), 1e-6) / (terraces.steps + 0.12)
+def terraced(terraces: Terraces, reference: Field, heights: Field) -> Field:
+    table = max(float(reference.max()), 1e-6) * (1 - 0.8 * terraces.plateau)
+    step = table / (terraces.steps + 0.02)
 
     def formula(heights: Field) -> Field:
-        layers = np.maximum(heights, 0) * (1 / step)
-        whole = np.floor(layers)
-        within = layers - whole
-        # A talus slope leads up to each wall, and the ledge lies on top of it.
-        stepped = 0.25 * within + 0.75 * smoothstep(0.55, 0.85, within)
+        heights = np.minimum(heights, table + (heights - table) * (1 - 0.96 * min(1, 4 * terraces.plateau)))
+        layers = positive(heights) * (1 / step)
+        within = layers - np.floor(layers)
+        # From a ledge, a talus slope leads up to the next wall.
+        stepped = 0.12 * within + 0.3 * smoothstep(0.25, 0.9, within) + 0.58 * smoothstep(0.7, 0.97, within)
         return heights + (mix(within, stepped, terraces.strength) - within) * step
 
     return banded(formula, heights)

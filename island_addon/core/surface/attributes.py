@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from ..grid import Field, clamp, gradient, resample, scattered
+from ..grid import Field, clamp, gradient, resample, scattered, positive
 from .biomes import Cover, Form
 
 LEAST_AREA = 1e-5  # share of the grid at which `flow` starts; it is 1 at a tenth
@@ -19,7 +19,7 @@ def flow(area: Field) -> Field:
 
 
 def wear(peak: float, uneroded: Field, eroded: Field, resolution: int) -> Field:
-    removed = np.maximum(uneroded - np.maximum(eroded, 0), 0)
+    removed = positive(uneroded - np.maximum(eroded, 0))
     return in_metres(peak, removed, eroded, resolution)
 
 
@@ -36,7 +36,7 @@ def slope(heights: Field) -> Field:
 
 
 def water_depth(size: float, heights: Field, fresh: Field) -> Field:
-    return (np.maximum(-heights, 0) + fresh) * size
+    return (positive(-heights) + fresh) * size
 
 
 def biome(layer: int, form: Form, cover: Cover, resolution: int) -> Field:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..fields.spectral import spectral_field
-from ..grid import COARSE, REFERENCE, Field, Index, bands, clamp, gradient, ramp, resample, soften
+from ..grid import COARSE, REFERENCE, Field, Index, bands, clamp, gradient, ramp, positive, resample, sample, soften
 from ..seeds import stream
 from ..settings import Biomes
 from ..stages import Steps
@@ -43,11 +43,11 @@ class Traces(NamedTuple):
 def land_form(relief: float, heights: Field) -> Form:
     resolution = len(heights)
     cells = np.flatnonzero(heights > 0)
-    height = heights.take(cells)
-    east, north = (each.take(cells) * (resolution - 1) for each in gradient(heights))
-    hollow = (soften(heights).take(cells) - height) * (resolution * 1.6 / relief)
-    broad = soften(resample(heights, min(resolution, REFERENCE), cubic=False), 4)
-    valley = (resample(broad, resolution, cubic=False).take(cells) - height) * (45 / relief)
+    height = heights.ravel()[cells]
+    east, north = (each.ravel()[cells] * (resolution - 1) for each in gradient(heights))
+    hollow = (soften(heights).ravel()[cells] - height) * (resolution * 1.6 / relief)
+    broad = soften(resample(heights, min(resolution, COARSE), cubic=False))
+    valley = (sample(broad, resolution, cells) - height) * (45 / relief)
     return Form(cells, height, east, north, hollow / (0.6 + np.abs(hollow)), valley / (0.6 + np.abs(valley)))
 
 
@@ -67,19 +67,20 @@ def cover(
     noise: Field, moisture: Field, beach: Field,
 ) -> Steps[Cover]:
     resolution = len(noise)
-    start = [round(share * (resolution - 1)) for share in stream(seed, "grain start").random(2).tolist()]
-    noise = np.roll(noise[:-1, :-1], start, (0, 1))
+    start = round(seed * 0.618034 % 1 * (resolution - 1)) * resolution + round(seed * 0.414214 % 1 * (resolution - 1))
     shares = np.empty((len(LAYERS), len(form.cells)), np.float32)
     tone = np.empty(len(form.cells), np.float32)
-    moisture, beach = (resample(field, resolution, cubic=False) for field in (moisture, beach))
+    moisture, beach = (sample(field, resolution, form.cells) for field in (moisture, beach))
+    # Finer grids find steeper slopes on the same land, which should not turn it to rock.
+    steepness = min(1, REFERENCE / resolution) ** 0.1 / math.tan(math.radians(biomes.cliff_angle))
     for band in bands(len(form.cells), 2):
         cells = form.cells[band]
         here = Form(*(each[band] for each in form))
-        jitter = noise.take(cells - cells // resolution, mode="clip") * (2 * biomes.jitter)
-        damp = moisture.take(cells)
+        jitter = noise.take(cells + start, mode="wrap") * (2 * biomes.jitter)
+        damp = moisture[band]
         left = None if traces is None else Traces(*(each[band] for each in traces))
         remaining = np.ones(len(cells), np.float32)
-        coverages = _coverages(biomes, relief, sand_height, here, left, jitter, damp, beach.take(cells))
+        coverages = _coverages(biomes, steepness, relief, sand_height, here, left, jitter, damp, beach[band])
         for share, coverage in zip(shares[:-1, band], coverages, strict=True):
             np.multiply(remaining, coverage, out=share)
             remaining -= share
@@ -90,27 +91,29 @@ def cover(
 
 
 def _coverages(
-    biomes: Biomes, relief: float, sand_height: float, form: Form, traces: Traces | None,
+    biomes: Biomes, steepness: float, relief: float, sand_height: float, form: Form, traces: Traces | None,
     jitter: Field, damp: Field, beach: Field,
 ) -> tuple[Field | float, ...]:
     """How much of what lies beneath each layer hides, in the order of LAYERS."""
     altitude = form.height * (1 / relief)
     slope = np.sqrt(form.east * form.east + form.north * form.north)
-    steep = slope * (1 / math.tan(math.radians(biomes.cliff_angle)))
+    steep = slope * steepness * (1 + 0.35 * positive(-form.hollow))  # a crest is level, but its sides are not
     sheltered = form.hollow * 0.5 + form.valley * 0.5
     # Slopes that face south are warmer. That, and the noise, keep the belts off the contour lines.
-    warmth = (1.9 * biomes.temperature - 0.2) - altitude + 0.035 * jitter + 0.07 * form.north / (0.5 + slope) - 0.3 * damp
+    warmth = (1.9 * biomes.temperature - 0.28) - altitude + 0.035 * jitter + 0.07 * form.north / (0.5 + slope) - 0.3 * damp
+    alpine = warmth - biomes.barren
     moisture = damp + biomes.moisture + 0.045 * jitter + 0.17 * sheltered - 0.05 * steep
     if traces is not None:
         moisture += 0.25 * traces.riverside
     low = form.height * (1 / max(sand_height, 1e-9))
 
-    snow = ramp(0.035, -0.035, warmth - 0.2 * sheltered) * ramp(1.45, 1.1, steep - 0.6 * sheltered)
-    cliff = ramp(0.88, 1.12, steep + 0.07 * jitter - 0.22 * sheltered + 0.3 * ramp(0.6, 0.1, warmth))
-    sand = ramp(0, 0.35, beach * (1 + 0.12 * jitter) + 0.1 - low)
-    high_rock = ramp(0.26, 0.12, warmth + 0.06 * sheltered)
+    snow = ramp(0.03, -0.03, warmth - 0.13 * sheltered) * ramp(1.35, 1.1, steep - 0.55 * sheltered)
+    spray = positive(-beach) * ramp(0.12, 0.05, altitude)
+    cliff = ramp(0.88, 1.12, steep * (1 + 2.2 * spray) + 0.09 * jitter - 0.22 * sheltered + 0.3 * ramp(0.2, -0.05, alpine))
+    sand = ramp(0, 0.25, beach * (1 + 0.1 * jitter) - 0.1 - low)
+    high_rock = ramp(0.06, -0.06, alpine + 0.08 * sheltered)
     marsh = ramp(0.12, 0.04, slope) * ramp(0.12, 0.05, altitude) * ramp(0.55, 0.7, moisture)
-    forest = ramp(0.53, 0.6, moisture - 0.5 * ramp(0.55, 0.2, warmth))
+    forest = ramp(0.53, 0.6, moisture - 0.5 * ramp(0.3, 0, alpine))
     grass = ramp(0.25, 0.48, moisture)
     if traces is None:
         return 0, snow, cliff, sand, 0, high_rock, marsh, forest, grass
@@ -121,12 +124,12 @@ def _coverages(
 def _tone(biomes: Biomes, altitude: Field, jitter: Field, damp: Field, shares: Field) -> Field:
     water, snow, cliff, sand, _, high_rock, *_ = shares
     beds = _rock_bands().take(((altitude + 0.2 * damp + 0.004 * jitter + 1) * 260).astype(np.intp), mode="wrap")
-    return 1 + beds * (cliff + 0.5 * high_rock) * (0.6 * biomes.strata) - jitter * (1 - water - snow - 0.7 * sand) * 0.055
+    return 1 + beds * (cliff + 0.5 * high_rock) * (0.75 * biomes.strata) - jitter * (1 - water - snow - 0.7 * sand) * 0.055
 
 
 def erosion_traces(form: Form, wetness: Field, scree: Field, eroded_peak: Field) -> Traces:
     resolution = len(wetness)
     near = soften(resample(wetness, min(resolution, 2 * REFERENCE), cubic=False), 2 if resolution <= REFERENCE else 6)
-    riverside = clamp(resample(near, resolution, cubic=False).take(form.cells) * 4)
-    scree = resample(scree, resolution, cubic=False).take(form.cells) * (1500 / max(float(eroded_peak.max()), 1e-6))
-    return Traces(wetness.take(form.cells), riverside, scree)
+    riverside = clamp(sample(near, resolution, form.cells) * 4)
+    scree = sample(scree, resolution, form.cells) * (1500 / max(float(eroded_peak.max()), 1e-6))
+    return Traces(wetness.ravel()[form.cells], riverside, scree)

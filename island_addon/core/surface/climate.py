@@ -4,17 +4,16 @@ import math
 
 import numpy as np
 
-from ..fields.spectral import spectral_field
-from ..grid import COARSE, Field, blur, resample
-from ..seeds import stream
+from ..fields.smooth import Variation
+from ..grid import COARSE, Field, blurs, resample, positive
 
 UPWIND_CELLS = np.array([2, 4, 7, 11, 16])
 
 
-def moisture_pattern(seed: int, wind_direction: float, rain_shadow: float, heights: Field) -> Field:
+def moisture_pattern(variation: Variation, wind_direction: float, rain_shadow: float, heights: Field) -> Field:
     """What each place has over or under the island's moisture."""
-    pattern = 0.09 * spectral_field(COARSE, 2.6, stream(seed, "moisture"), 2, COARSE)
-    coarse = np.maximum(resample(heights, COARSE, cubic=False), 0)
+    pattern = 0.09 * variation.moisture
+    coarse = positive(resample(heights, COARSE, cubic=False))
     coarse *= 1 / max(float(coarse.max()), 1e-9)
     margin = int(UPWIND_CELLS[-1])
     padded = np.zeros((COARSE + 2 * margin,) * 2, np.float32)
@@ -24,5 +23,5 @@ def moisture_pattern(seed: int, wind_direction: float, rain_shadow: float, heigh
     for distance in UPWIND_CELLS.tolist():
         row, column = (margin + round(distance * toward) for toward in (math.cos(bearing), math.sin(bearing)))
         np.maximum(barrier, padded[row : row + COARSE, column : column + COARSE], out=barrier)
-    shadow = blur(barrier - coarse, 0.05)
+    (shadow,) = blurs(barrier - coarse, 0.05)
     return pattern + rain_shadow * (0.15 - np.minimum(1.3 * shadow, 0.55))

@@ -48,9 +48,11 @@ def lighting(shading: Shading, form: Form, cover: Cover) -> Field:
 def paint(palette: Palette, heights: Field, form: Form, cover: Cover, light: Field) -> Steps[Field]:
     colors = water_colors(palette, heights)
     yield 0.4
-    inks = np.array([(*getattr(palette, layer), 0) for layer in LAYERS], np.float32)
-    for band in bands(len(form.cells), 8):
-        land = clamp((cover.shares[:, band] * light[band]).T @ inks)
-        land[:, 3] = 1
+    inks = np.array([getattr(palette, layer) for layer in LAYERS], np.float32)
+    for band in bands(len(form.cells), 3):
+        channels = np.einsum("kc,kn->cn", inks, cover.shares[:, band])
+        channels *= light[band]
+        land = np.ones((channels.shape[1], 4), np.float32)
+        land[:, 0], land[:, 1], land[:, 2] = clamp(channels)
         colors.view(RGBA).ravel()[form.cells[band]] = land.view(RGBA).ravel()
     return colors

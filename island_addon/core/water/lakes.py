@@ -4,11 +4,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..grid import Field, axis, blur, smoothstep, soften, resample, COARSE
+from ..grid import Field, axis, blurs, smoothstep, soften, resample, COARSE, positive
 from ..seeds import stream
 from ..settings import Water
 from .depressions import drain
-from .routing import Land, drainage_area, steepest_descent
+from .routing import Land, steepest_descent
 
 
 class Basin(NamedTuple):
@@ -25,18 +25,18 @@ def choose_basins(seed: int, count: int, lake_size: float, heights: Field) -> tu
     if not count or not len(land.cells):
         return ()
     network = drain(coarse, steepest_descent(coarse, land)).network
-    area = drainage_area(network.receivers())
+    area = network.drainage_area()
     ground, peak = coarse.take(land.cells), float(coarse.max())
-    fall = np.maximum(ground - coarse.take(network.targets), 0) / peak
+    fall = positive(ground - coarse.take(network.targets)) / peak
     radius = 0.04 + 0.1 * lake_size
-    clear = blur((coarse > 0).astype(np.float32), 0.6 * radius).take(land.cells) > 0.97
+    clear = blurs((coarse > 0).astype(np.float32), 0.6 * radius)[0].take(land.cells) > 0.9
     luck = stream(seed, "lakes").random((2, len(ground)))
-    score = np.sqrt(np.minimum(area, 40)) * (0.6 + luck[0]) / (fall + 0.01) * (clear & (area > 8) & (ground > 0.025 * peak))
+    score = np.sqrt(np.minimum(area, 40)) * (0.6 + luck[0]) * np.minimum(ground / peak, 0.1) / (fall + 0.01) * (clear & (area > 8) & (ground > 0.015 * peak))
     y, x = axis(COARSE)[np.array(np.divmod(land.cells, COARSE))]
     basins = []
     while len(basins) < count and score[best := score.argmax()] > 0:
         own = radius * (0.7 + 0.5 * luck[1, best])
-        depth = min(peak * (0.03 + float(fall[best]) * own * COARSE * 0.5), 0.9 * float(ground[best]))
+        depth = min(peak * (0.045 + float(fall[best]) * own * COARSE * 0.7), 0.9 * float(ground[best]))
         basins.append(Basin(float(x[best]), float(y[best]), float(own), depth))
         score *= np.hypot(x - x[best], y - y[best]) > 2.6 * radius
     return tuple(basins)
@@ -53,5 +53,5 @@ def deepen(heights: Field, basins: tuple[Basin, ...]) -> None:
     """Lowers each stretch as a whole, so the lake takes the outline of the valley."""
     for basin in basins:
         cells, distance = window(basin, len(heights))
-        ground = np.maximum(heights[cells], 0)
+        ground = positive(heights[cells])
         heights[cells] -= smoothstep(1, 0.3, distance) * np.minimum(basin.depth, 0.9 * ground)

@@ -5,14 +5,14 @@ from typing import NamedTuple
 import numpy as np
 
 from ..grid import Field, Index, clamp, scattered, soften
-from ..seeds import stream
 from ..settings import Water
 from ..shape.landforms import draining_land
 from ..stages import Steps
 from ..strokes import draw
+from .courses import courses
 from .depressions import drain
 from .lakes import Basin, deepen, window
-from .routing import Land, Network, drainage_area, slope_jitter, steepest_descent
+from .routing import Land, Network, steepest_descent
 
 SHALLOWS = 0.0004  # depth at which fresh water hides its bed
 
@@ -29,7 +29,7 @@ def flood(seed: int, water: Water, crater: float, basins: tuple[Basin, ...], gro
     heights = ground.copy()
     deepen(heights, basins)
     land = draining_land(heights, crater)
-    network = steepest_descent(heights, land, slope_jitter(stream(seed, "rivers"), heights.size))
+    network = steepest_descent(heights, land, jitter=seed)
     yield 0.2
     network, levels = drain(heights, network)
     yield 0.5
@@ -42,7 +42,7 @@ def flood(seed: int, water: Water, crater: float, basins: tuple[Basin, ...], gro
         if depth[cells].any():
             lake_levels.append(heights[cells].flat[depth[cells].argmax()])
     depth *= np.isin(heights, lake_levels)
-    area = drainage_area(network.receivers()) * (1 / heights.size)
+    area = network.drainage_area() * (1 / heights.size)
     yield 0.8
     river = _draw_rivers(network, area, water)
     wetness = np.maximum(river, clamp(depth * (1 / SHALLOWS)))
@@ -54,31 +54,17 @@ def _draw_rivers(network: Network, area: Field, water: Water) -> Field:
     resolution = network.land.width
     canvas = np.zeros((resolution, resolution), np.float32)
     source_area = 0.012 * 0.04**water.rivers
-    chosen = np.flatnonzero(area > source_area)
-    if not water.rivers or not len(chosen):
+    if not water.rivers:
         return canvas
-    cells, targets, flow = network.land.cells.take(chosen), network.targets.take(chosen), area.take(chosen)
+    rivers = courses(network, area, source_area)
     spacing = 2 / (resolution - 1)
-
-    def points(cells: Index) -> np.ndarray:
-        rows, columns = np.divmod(cells, resolution)
-        return (columns + 1j * rows) * spacing - (1 + 1j)
-
-    # Averaging each point with those downstream irons out the grid's zigzag.
-    onward = np.minimum(np.searchsorted(cells, targets), len(cells) - 1)
-    goes_on = cells.take(onward) == targets
-    starts, mouths = points(cells), points(targets)
-    for _ in range(2):
-        starts = (starts + np.where(goes_on, starts.take(onward), mouths)) / 2
-    ends = np.where(goes_on, starts.take(onward), mouths)
-
-    radii = (0.015 + 0.09 * water.river_width) * np.sqrt(np.minimum(flow, 0.04) - 0.8 * source_area)[:, None, None]
+    radii = (0.008 + 0.075 * water.river_width) * np.sqrt(np.minimum(rivers.flow, 0.04) - 0.8 * source_area)
     # A river thinner than a cell is drawn a cell wide, and fainter.
-    drawn = np.maximum(radii, np.float32(0.45 * spacing))
-    strength = np.sqrt(radii / drawn)
+    drawn = np.maximum(radii, np.float32(0.42 * spacing))
+    strength = clamp(1.25 * np.sqrt(radii / drawn))
 
     def profile(batch: slice, along: Field, distance2: Field) -> Field:
         return clamp((drawn[batch] - np.sqrt(distance2)) * (1 / spacing) + 0.5) * strength[batch]
 
-    draw(canvas, starts, ends, float(drawn.max()) + 0.5 * spacing, profile)
+    draw(canvas, rivers.starts, rivers.ends, float(drawn.max(initial=0)) + 0.5 * spacing, profile)
     return canvas

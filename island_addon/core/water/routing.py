@@ -4,20 +4,24 @@ Paths are followed by pointer doubling: round k links each cell to the one 2^k s
 downstream, so a path of any length takes about log2(length) array passes.
 """
 
+import itertools
 import math
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from itertools import islice
+from functools import cache, lru_cache
 
 import numpy as np
 from numpy.typing import NDArray
 
-from ..grid import Field, Index, Mask, bands
+from ..grid import BAND_CELLS, Field, Index, Mask, bands
+from ..seeds import stream
 
 STEPS = ((0, 0), (0, 1), (1, 0), (0, -1), (-1, 0), (1, 1), (1, -1), (-1, -1), (-1, 1))  # (north, east)
-JITTER_PERIOD = 1 << 16
+DIRECTIONS = np.arange(1, 9, dtype=np.int32)[:, None]
+JITTER_PERIOD = 16381
 
 
+@lru_cache(maxsize=32)
 def neighbour_offsets(width: int) -> Index:
     return np.array([north * width + east for north, east in STEPS])
 
@@ -53,66 +57,78 @@ class Network:
         receivers[:-1][self.targets == self.land.cells] = receivers[-1] = outlet
         return receivers
 
+    def drainage_area(self) -> Field:
+        return drainage_area(doublings(self.receivers()))
+
     def distances(self) -> Field:
         stride = np.abs(self.targets - self.land.cells)
         diagonal = (stride > 1) & (stride != self.land.width)
         return diagonal * np.float32(math.sqrt(2) - 1) + np.float32(1)
 
 
-def slope_jitter(random: np.random.Generator, cells: int) -> Field:
-    """Random weights on the slopes to the neighbours, which hide the grid's eight directions."""
-    weights = random.random(min(cells, JITTER_PERIOD) + JITTER_PERIOD // 2 * (cells > JITTER_PERIOD // 2) + 512, np.float32)
-    return weights * 0.85 + 0.15
+@cache
+def _slope_weights() -> tuple[Field, Field]:
+    """One over the distance to each neighbour: plain, and times random numbers."""
+    plain = np.array([[1 / math.hypot(*step)] for step in STEPS[1:]], np.float32)
+    return plain, plain * (0.15 + 0.85 * stream(0, "jitter").random((8, JITTER_PERIOD + BAND_CELLS), np.float32))
 
 
-def steepest_descent(heights: Field, land: Land, jitter: Field | None = None) -> Network:
+def steepest_descent(heights: Field, land: Land, jitter: int | None = None) -> Network:
+    """`jitter` seeds random weights on the slopes, which hide the grid's eight directions."""
     flat, offsets = heights.ravel(), neighbour_offsets(land.width)
     if not len(land.cells):
         return Network(land, land.cells)
     first, count = int(land.cells[0]), int(land.cells[-1] - land.cells[0]) + 1
-    best = np.full(count, 16, np.int32)
-    for number, band in enumerate(bands(count)):
+    plain, jittered = _slope_weights()
+    best = np.empty(count, np.int32)
+    for band in bands(count, 4):
         start, stop = first + band.start, first + band.stop
-        here, steepest = flat[start:stop], best[band]
-        for direction, offset in enumerate(offsets[1:].tolist(), 1):
-            slope = here - flat[start + offset : stop + offset]
-            if direction > 4:
-                slope *= math.sqrt(0.5)
-            if jitter is not None:
-                shift = number * 7919 % (len(jitter) - len(slope) - 500) + 61 * direction
-                slope *= jitter[shift : shift + len(slope)]
-            # Positive floats order as their bits do, so the direction can ride in the lowest four.
-            packed = slope.view(np.int32)
-            packed &= -16
-            packed += direction
-            np.maximum(steepest, packed, out=steepest)
+        here, slopes = flat[start:stop], np.empty((8, stop - start), np.float32)
+        for slope, offset in zip(slopes, offsets[1:].tolist(), strict=True):
+            np.subtract(here, flat[start + offset : stop + offset], out=slope)
+        if jitter is None:
+            slopes *= plain
+        else:
+            slopes *= jittered[:, (jitter + start) * 7919 % JITTER_PERIOD :][:, : len(here)]
+        # Positive floats order as their bits do, so the direction can ride in the lowest four.
+        packed = slopes.view(np.int32)
+        packed &= -16
+        packed += DIRECTIONS
+        packed.max(0, out=best[band], initial=16)
     return Network(land, land.cells + offsets.take(best.take(land.cells - first) & 15))
 
 
-def doublings(receivers: Index) -> Iterator[Index]:
-    """Each cell's 1st, 2nd, 4th ... receiver, until all have reached the outlet."""
+def doublings(receivers: Index, rounds: int | None = None) -> Iterator[Index]:
+    """Each cell's 1st, 2nd, 4th ... receiver: for so many rounds, or until all have reached the outlet."""
     outlet = len(receivers) - 1
-    while receivers.min() < outlet:
+    for done in itertools.count(1):
         yield receivers
-        receivers = receivers.take(receivers, mode="clip")
+        if done == rounds:
+            return
+        receivers = receivers.take(receivers, mode="wrap")
+        if rounds is None and receivers.min() == outlet:
+            return
 
 
-def drainage_area(receivers: Index, rounds: int | None = None) -> Field:
-    """How many cells drain through each cell, itself included; only from within 2^rounds steps if given."""
-    area = np.ones(len(receivers))
-    for ahead in islice(doublings(receivers), rounds):
+def drainage_area(jumps: Iterable[Index]) -> Field:
+    """How many cells drain through each cell, itself included."""
+    jumps = iter(jumps)
+    area = np.bincount(next(jumps)) + 1.0
+    for ahead in jumps:
         area += np.bincount(ahead, area)
     return area[:-1].astype(np.float32)
 
 
-def solve_downstream(receivers: Index, own: Field, share: Field, rounds: int | None = None) -> Field:
+def solve_downstream(jumps: Iterable[Index], own: Field, share: Field) -> Field:
     """Solve x = own + share * x[receiver], with x = 0 at the outlet, by composing the affine maps."""
-    own, share = np.append(own, np.float32(0)), np.append(share, np.float32(0))
-    for ahead in islice(doublings(receivers), rounds):
-        own += share * own.take(ahead, mode="clip")
-        share *= share.take(ahead, mode="clip")
-        # Denormal numbers are many times slower, and these weights no longer matter.
-        share[share < 1e-9] = 0
+    maps = np.zeros((2, len(own) + 1), np.float32)
+    maps[0, :-1], maps[1, :-1] = own, share
+    own, share = maps
+    for done, ahead in enumerate(jumps):
+        if done > 3:  # denormal numbers are many times slower, and such weights no longer matter
+            share *= share > 1e-9
+        own += share * own.take(ahead, mode="wrap")
+        share *= share.take(ahead, mode="wrap")
     return own[:-1]
 
 

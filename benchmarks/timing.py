@@ -1,0 +1,20 @@
+"""Times several jobs in turn, so that a noisy machine slows them all alike."""
+
+import itertools
+import statistics
+import time
+from collections.abc import Callable, Mapping
+
+_numbers = itertools.count(40_000)  # never the same seed twice, and none that the look was tuned on
+
+
+def median_ms(jobs: Mapping[str, Callable[[int], object]], rounds: int = 5, runs: int = 3) -> dict[str, float]:
+    times: dict[str, list[float]] = {name: [] for name in jobs}
+    for _ in range(rounds):
+        for name, job in jobs.items():
+            job(next(_numbers))
+            for _ in range(runs):
+                start = time.perf_counter()
+                job(next(_numbers))
+                times[name].append(1e3 * (time.perf_counter() - start))
+    return {name: statistics.median(each) for name, each in times.items()}

@@ -1,0 +1,26 @@
+"""Fjords: ice followed the largest valleys and ground them into troughs below the sea."""
+
+import numpy as np
+
+from ..grid import COARSE, Field, resample, smoothstep
+from ..strokes import draw
+from ..water.courses import courses
+from ..water.depressions import drain
+from ..water.routing import Land, steepest_descent
+
+
+def troughs(heights: Field, extent: float) -> Field:
+    """The share of its height that each cell loses."""
+    coarse = resample(heights, COARSE, cubic=False)
+    network = drain(coarse, steepest_descent(coarse, Land.of(coarse > 0))).network
+    source_area = 0.03 * 0.1**extent
+    ice = courses(network, network.drainage_area() / coarse.size, source_area)
+    radii = 0.035 + 0.3 * np.sqrt(np.minimum(ice.flow - source_area, 0.04))
+    depths = np.minimum(ice.flow / source_area - 0.6, 1)
+
+    def profile(batch: slice, along: Field, distance2: Field) -> Field:
+        return smoothstep(1, 0.4, np.sqrt(distance2) / radii[batch]) * depths[batch]
+
+    loss = np.zeros_like(heights)
+    draw(loss, ice.starts, ice.ends, float(radii.max(initial=0)), profile)
+    return loss * (0.97 * min(1, 5 * extent))
