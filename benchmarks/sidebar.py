@@ -1,23 +1,19 @@
 """From assigning a property to an evaluated mesh, against GN. Run: python -m benchmarks.sidebar [SIZE ...]"""
 
+import random
 import sys
+import time
 
 import bpy
 import numpy as np
 
 import island_addon
+from island_addon.blender.rebuild import Rebuild
+from island_addon.core.pipeline import NO_INPUTS
 from island_addon.core.presets import built_in
 
 from .baseline import geometry_nodes_terrain
-from .timing import median_ms
-
-
-def evaluated(change):
-    def job(run):
-        change(run)
-        bpy.context.view_layer.update()
-
-    return job
+from .timing import evaluated, median_ms, report
 
 
 def changing(path, value, resolution, preset="TEMPERATE", erosion=None):
@@ -44,13 +40,23 @@ def main(sizes):
             "colour": changing("palette.grass", lambda run: (share(run), 0.3, 0.1), resolution),
             "moisture": changing("biomes.moisture", share, resolution),
         }
-        times = median_ms(jobs, rounds=15 if resolution < 256 else 4)
-        for name, ms in times.items():
-            print(f"{resolution:5} {name:22} {ms:8.1f} ms {ms / times['GN']:5.2f} x GN")
-    bpy.ops.wm.read_homefile(use_empty=True)
-    times = median_ms({name: changing("seed", int, sizes[0], name) for name in built_in()})
-    for name, ms in times.items():
-        print(f"{sizes[0]:5} {name:22} {ms:8.1f} ms {ms / times['TEMPERATE']:5.2f} x default")
+        report(resolution, median_ms(jobs, rounds=15 if resolution < 256 else 4))
+    for resolution in sizes[:2]:
+        bpy.ops.wm.read_homefile(use_empty=True)
+        names = dict.fromkeys(["TEMPERATE", *built_in()])
+        report(resolution, median_ms({name: changing("seed", int, resolution, name) for name in names}, rounds=2))
+    longest_steps(sizes[-1])
+
+
+def longest_steps(resolution):
+    """What a window would wait for between two redraws."""
+    bpy.ops.mesh.island_add(resolution=resolution)
+    mesh = bpy.context.object.data
+    for name, changes in ("new seed", {}), ("new seed", {}), ("new resolution", {"resolution": resolution - 1}):
+        settings = island_addon.Settings(resolution=resolution, seed=mesh.island.seed + random.randrange(10**6))
+        steps = Rebuild(lambda: mesh, settings.updated(changes), NO_INPUTS).steps(preview=True)
+        moments = [time.perf_counter(), *(time.perf_counter() for _ in steps), time.perf_counter()]
+        print(f"{resolution:5} {name}: the longest steps took {np.sort(np.diff(moments) * 1e3)[:-5:-1].round()} ms")
 
 
 if __name__ == "__main__":

@@ -5,6 +5,8 @@ import statistics
 import time
 from collections.abc import Callable, Mapping
 
+import bpy
+
 _numbers = itertools.count(40_000)  # never the same seed twice, and none that the look was tuned on
 
 
@@ -18,3 +20,18 @@ def median_ms(jobs: Mapping[str, Callable[[int], object]], rounds: int = 5, runs
                 job(next(_numbers))
                 times[name].append(1e3 * (time.perf_counter() - start))
     return {name: statistics.median(each) for name, each in times.items()}
+
+
+def evaluated(change: Callable[[int], object]) -> Callable[[int], None]:
+    def job(run: int) -> None:
+        change(run)
+        bpy.context.view_layer.update()
+
+    return job
+
+
+def report(resolution: int, times: Mapping[str, float]) -> None:
+    """Each time, and its ratio to the first."""
+    first = next(iter(times))
+    for name, ms in times.items():
+        print(f"{resolution:5} {name:26} {ms:8.1f} ms {ms / times[first]:5.2f} × {first}", flush=True)

@@ -1,17 +1,32 @@
 """Island Generator: procedural islands as numpy arrays, and live in Blender."""
 
+from .core.fields.methods import random_field
+from .core.formats.api import export_gltf, export_heightmap
 from .core.pipeline import generate
 from .core.presets import load_settings, preset, save_settings
 from .core.settings import Settings
 from .core.terrain import Terrain
 
-__all__ = ["Settings", "Terrain", "generate", "load_settings", "preset", "register", "save_settings", "unregister"]
+__all__ = [
+    "Settings",
+    "Terrain",
+    "export_gltf",
+    "export_heightmap",
+    "generate",
+    "load_settings",
+    "preset",
+    "random_field",
+    "register",
+    "save_settings",
+    "unregister",
+]
 
 
 def register() -> None:
     from .blender import registration
+    from .cli import main
 
-    registration.register()
+    registration.register(main)
 
 
 def unregister() -> None:

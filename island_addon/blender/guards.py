@@ -9,7 +9,7 @@ from ..core.settings import FORMAT_VERSION
 from ..core.stages import finish
 from ..core.topology import grid_topology
 from . import arrays
-from .mesh import COLOR, UV_MAP, grid_shape, recorded_checksums
+from .mesh import COLOR, UV_MAP, grid_of, recorded_checksums
 
 
 class Hold(NamedTuple):
@@ -42,7 +42,7 @@ def locked(mesh: Any) -> Hold | None:
 
 def edited(mesh: Any) -> Hold | None:
     recorded = recorded_checksums(mesh)
-    if recorded and not grid_shape(mesh):
+    if recorded and not grid_of(mesh):
         return Hold("Vertices or faces were added or removed by hand, and a rebuild would undo that.", True)
     for name, checksum in recorded.items():
         if name in mesh.attributes and arrays.checksum(arrays.read(mesh, name)) != checksum:
@@ -63,7 +63,7 @@ def name_taken(mesh: Any, names: Iterable[str]) -> Hold | None:
 
 def lost_by_regridding(mesh: Any) -> Hold | None:
     """Data on edges and face corners has no place on another grid."""
-    if not mesh.vertices or not (shape := grid_shape(mesh)):
+    if not mesh.vertices or not (shape := grid_of(mesh)):
         return None
     lost = [
         f"'{each.name}'"
@@ -81,4 +81,6 @@ def lost_by_regridding(mesh: Any) -> Hold | None:
         original = finish(grid_topology(*shape)).uvs
         if arrays.checksum(arrays.read(mesh, UV_MAP)) != arrays.checksum(original):
             lost.append("the edited UVs")
-    return Hold(f"A new grid would lose {', '.join(lost)}. Set the old resolution to keep that.", True) if lost else None
+    return (
+        Hold(f"A new grid would lose {', '.join(lost)}. Set the old resolution to keep that.", True) if lost else None
+    )

@@ -4,34 +4,30 @@ from typing import Any
 
 import bpy
 
+from ..core.grid import Field
 from ..core.settings import Settings
-from . import live, materials, sea
+from . import live, materials, sea, viewport
 from .properties import stored, write_settings
+from .sources import store_heightmap
 
 
-def add_island(context: Any, settings: Settings) -> Any:
-    mesh: Any = bpy.data.meshes.new("Island")
+def add_island(context: Any, settings: Settings, name: str = "Island", heightmap: Field | None = None) -> Any:
+    mesh: Any = bpy.data.meshes.new(name)
     mesh.materials.append(materials.land())
-    island = bpy.data.objects.new("Island", mesh)
+    island = bpy.data.objects.new(name, mesh)
     island.location = context.scene.cursor.location
     context.collection.objects.link(island)
     write_settings(mesh.island, settings)
+    if heightmap is not None:
+        store_heightmap(mesh.island, name, heightmap)
     live.request(mesh, at_once=True)
     for each in context.view_layer.objects.selected[:]:
         each.select_set(False)
     if island.name in context.view_layer.objects:
         island.select_set(True)
         context.view_layer.objects.active = island
-    _show_colors()
+    viewport.show_colors()
     return island
-
-
-def _show_colors() -> None:
-    """Solid view is grey until it is told to use colour attributes."""
-    spaces: list[Any] = [space for screen in bpy.data.screens for area in screen.areas for space in area.spaces]
-    for space in spaces:
-        if space.type == "VIEW_3D" and space.shading.color_type == "MATERIAL":
-            space.shading.color_type = "VERTEX"
 
 
 def active_island(context: Any) -> Any:

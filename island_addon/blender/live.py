@@ -12,9 +12,9 @@ import bpy
 from ..core import pipeline
 from ..core.stages import Steps, finish
 from . import guards, sea
-from .mesh import grid_shape
 from .properties import built_settings, is_current, read_settings, stored, write_settings
 from .rebuild import HeldError, Rebuild
+from .sources import read_inputs
 
 AT_ONCE = 0.03  # seconds of work that are done inside the edit itself
 SLICE = 0.015  # a timer tick takes no further step after this long
@@ -49,19 +49,22 @@ def request(mesh: Any, at_once: bool = False, discard_edits: bool = False) -> No
         holds[uid] = hold
         return
     try:
-        settings = read_settings(island)
+        settings, inputs = read_settings(island), read_inputs(mesh)
+        seconds = pipeline.seconds_needed(settings, inputs)
     except ValueError as error:
         holds[uid] = guards.Hold(f"{error}.")
         return
     if is_current(island, settings) and not discard_edits:
         sea.update(mesh, settings)
         return
-    same_grid = grid_shape(mesh) == (settings.resolution, settings.faceted)
-    if at_once or bpy.app.background or (pipeline.seconds_needed(settings) < AT_ONCE and (same_grid or settings.resolution <= 256)):
-        rebuild = Rebuild(lambda: mesh, settings, discard_edits)
+    # Writing a large mesh takes time too, even when all of it is cached.
+    if at_once or bpy.app.background or seconds + 1e-7 * settings.resolution**2 < AT_ONCE:
+        rebuild = Rebuild(lambda: mesh, settings, inputs, discard_edits)
         _advance(uid, Job(rebuild, rebuild.steps(preview=False)), None)
         return
-    rebuild = Rebuild(partial(find_mesh, uid), settings, discard_edits, earlier.rebuild.covered if earlier else {})
+    rebuild = Rebuild(
+        partial(find_mesh, uid), settings, inputs, discard_edits, earlier.rebuild.covered if earlier else {}
+    )
     jobs[uid] = job = Job(rebuild, rebuild.steps(preview=True))
     # The first step is taken now, so that the next tick shows the preview even in the middle of a drag.
     _advance(uid, job, 0)
@@ -76,11 +79,14 @@ def _advance(uid: int, job: Job, seconds: float | None) -> None:
         if seconds is None:
             finish(job.steps)
             return
-        for job.progress in job.steps:
+        for progress in job.steps:
+            job.progress = progress
             if going := time.perf_counter() - start >= seconds:
                 return
     except HeldError as error:
         holds[uid] = error.hold
+    except ValueError as error:
+        holds[uid] = guards.Hold(f"{error}.")
     except MemoryError:
         holds[uid] = guards.Hold("There is not enough memory. Choose a lower resolution.")
     finally:

@@ -55,7 +55,7 @@ class _Surface(Tree):
 
 
 def _make_land(name: str) -> Any:
-    material = bpy.data.materials.new(name)
+    material: Any = bpy.data.materials.new(name)
     material.diffuse_color, material.roughness = (0.12, 0.2, 0.05, 1), 0.9
     tree = _Surface(material)
     grit = tree.noise(75, 5, 0.72, "3D")
@@ -71,10 +71,12 @@ def _make_land(name: str) -> Any:
 
 
 def _make_sea(name: str) -> Any:
-    material = bpy.data.materials.new(name)
+    material: Any = bpy.data.materials.new(name)
     material.diffuse_color, material.roughness = (0.01, 0.06, 0.15, 1), 0.3
     tree = _Surface(material)
-    shader = tree.principled(tree.noise(70, 3, 0.6, "2D"), 0.0025, tree.setting(RIPPLES), {"Roughness": 0.22, "IOR": 1.25})
+    shader = tree.principled(
+        tree.noise(70, 3, 0.6, "2D"), 0.0025, tree.setting(RIPPLES), {"Roughness": 0.22, "IOR": 1.25}
+    )
     # Crests run parallel to the shore, and noise breaks them up more the further out they are.
     distance = tree.attribute(SHORE_DISTANCE)
     phase = tree.math("MULTIPLY_ADD", distance, 1100, tree.math("MULTIPLY", tree.noise(22, 1, 0.5, "2D"), 16))

@@ -3,7 +3,7 @@
 import json
 import math
 from collections.abc import Mapping
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -14,6 +14,7 @@ from . import arrays
 
 COLOR = "Color"
 UV_MAP = "UVMap"
+GRID = "island_grid"
 # Custom properties, which the materials read.
 SCALE = "island_size"
 FACETED = "island_faceted"
@@ -21,17 +22,26 @@ FACETED = "island_faceted"
 Layers = Mapping[str, Field]
 
 
-def grid_shape(mesh: Any) -> tuple[int, bool] | None:
-    """The resolution and whether the faces are triangles, if the counts are those of a grid."""
-    resolution, counts = math.isqrt(len(mesh.vertices)), (len(mesh.vertices), len(mesh.edges), len(mesh.polygons))
-    return next(((resolution, each) for each in (False, True) if counts == element_counts(resolution, each)), None)
+class Grid(NamedTuple):
+    shape: tuple[int, ...]  # rows and columns of vertices
+    triangles: bool = False
 
 
-def set_topology(mesh: Any, resolution: int, topology: Topology) -> None:
+def grid_of(mesh: Any) -> Grid | None:
+    """The grid that was last written, if the mesh still has its counts."""
+    if GRID not in mesh:
+        return None
+    rows, columns, triangles = mesh[GRID].to_list()
+    grid = Grid((rows, columns), bool(triangles))
+    return grid if (len(mesh.vertices), len(mesh.edges), len(mesh.polygons)) == element_counts(*grid) else None
+
+
+def set_topology(mesh: Any, grid: Grid, topology: Topology) -> None:
     """Replaces all geometry, with every attribute and weight on it."""
     faces, corners = topology.corner_vertices.shape
     mesh.clear_geometry()
-    mesh.vertices.add(resolution**2)
+    mesh[GRID] = (*grid.shape, int(grid.triangles))
+    mesh.vertices.add(math.prod(grid.shape))
     mesh.edges.add(len(topology.edges))
     mesh.loops.add(faces * corners)
     mesh.polygons.add(faces)
@@ -57,6 +67,8 @@ def write_layers(mesh: Any, layers: Layers) -> None:
         mesh.attributes.default_color_name = COLOR
     if not mesh.attributes.active_color_name:
         mesh.attributes.active_color_name = COLOR
+    if "position" in layers:
+        mesh.vertices[0].co = mesh.vertices[0].co  # Blender 4 otherwise keeps the old bounds, and culls by them
     mesh.update()
 
 
@@ -74,5 +86,5 @@ def record_checksums(mesh: Any, checksums: Mapping[str, int]) -> None:
     mesh.island.checksums = json.dumps(checksums)
 
 
-def heights_of(mesh: Any, resolution: int) -> Field:
-    return np.ascontiguousarray(arrays.read(mesh, "position")[:, 2]).reshape(resolution, resolution)
+def heights_of(mesh: Any, grid: Grid) -> Field:
+    return np.ascontiguousarray(arrays.read(mesh, "position")[:, 2]).reshape(grid.shape)

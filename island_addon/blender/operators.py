@@ -2,7 +2,8 @@
 
 import random
 from dataclasses import replace
-from typing import Any
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
 
 import bpy
 from bpy.props import BoolProperty, IntProperty, StringProperty
@@ -15,6 +16,7 @@ from .islands import active_island, add_island
 from .properties import stored
 from .scene import set_up_scene
 
+USER_ERRORS = ValueError, OSError, MemoryError
 DECLARED = parameters(Settings)
 
 
@@ -34,7 +36,7 @@ class IslandOperator(bpy.types.Operator):
     def execute(self, context: Any) -> Any:
         try:
             self.act(context, active_island(context))
-        except (ValueError, OSError) as error:
+        except USER_ERRORS as error:
             self.report({"ERROR"}, str(error))
             return {"CANCELLED"}
         return {"FINISHED"}
@@ -50,7 +52,42 @@ class ChangingOperator(IslandOperator):
         return hold is None
 
 
-class AddIsland(IslandOperator):
+class FileOperator(IslandOperator):
+    """Asks for a file. One that saves names the suffixes that it allows."""
+
+    if TYPE_CHECKING:  # each subclass declares the property
+        filepath: str
+
+    @property
+    def path(self) -> Path:
+        if not self.filepath:
+            raise ValueError("filepath is empty")
+        return Path(bpy.path.abspath(self.filepath))
+
+    def suffixes(self) -> tuple[str, ...]:
+        return ()
+
+    def check(self, context: Any) -> bool:
+        path = Path(self.filepath)
+        if not self.suffixes() or not path.name or path.is_dir() or path.suffix.lower() in self.suffixes():
+            return False
+        self.filepath = str(path.with_suffix(self.suffixes()[0]))
+        return True
+
+    def invoke(self, context: Any, event: Any) -> Any:
+        self.check(context)
+        context.window_manager.fileselect_add(self)
+        return {"RUNNING_MODAL"}
+
+
+class AddingOperator(IslandOperator):
+    @classmethod
+    def poll(cls, context: Any) -> bool:
+        cls.poll_message_set("Terrain is added in Object Mode")
+        return bool(context.mode == "OBJECT")
+
+
+class AddIsland(AddingOperator):
     """Add a procedural island at the 3D cursor"""
 
     bl_idname = "mesh.island_add"
@@ -60,11 +97,6 @@ class AddIsland(IslandOperator):
     seed: IntProperty(name="Seed", description=DECLARED["seed"].tip, options={"SKIP_SAVE"})
     resolution: IntProperty(name="Resolution", description=DECLARED["resolution"].tip, options={"SKIP_SAVE"})
     preset: StringProperty(name="Preset", description="Name of a built-in preset", options={"SKIP_SAVE"})
-
-    @classmethod
-    def poll(cls, context: Any) -> bool:
-        cls.poll_message_set("Islands are added in Object Mode")
-        return bool(context.mode == "OBJECT")
 
     def invoke(self, context: Any, event: Any) -> Any:
         if not self.properties.is_property_set("seed"):

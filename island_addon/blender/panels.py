@@ -6,12 +6,14 @@ from typing import Any
 import bpy
 
 from ..core.schema import Group, groups, parameters
-from ..core.settings import Coast, Settings
+from ..core.settings import Coast, Settings, coast_dimension
 from . import guards, live
+from .hand_off import ExportGameMesh, ExportHeightmap, ImportHeightmap
 from .islands import active_island
 from .operators import AddIsland, CancelBuild, KeepMesh, NewSeed, RebuildIsland, SetUpScene
 from .presets import PresetGallery, PresetMenu
 from .properties import is_current, read_settings
+from .rows import draw_rows
 
 CHARACTER_WIDTH = 6.4  # pixels, generously
 
@@ -30,6 +32,7 @@ class MainPanel(IslandPanel):
         layout: Any = self.layout
         if not (island := active_island(context)):
             layout.operator(AddIsland.bl_idname, text="Add Island", icon="ADD")
+            layout.operator(ImportHeightmap.bl_idname, text="Import Heightmap...", icon="IMPORT")
             return
         mesh = island.data
         _draw_hold(layout, context, mesh)
@@ -43,8 +46,11 @@ class MainPanel(IslandPanel):
         row.operator(NewSeed.bl_idname, text="", icon="FILE_REFRESH")
         column = controls.column(align=True)
         for name in "resolution", "size", "height":
-            column.prop(mesh.island, name)
-        controls.prop(mesh.island, "faceted")
+            if name != "height" or mesh.island.mode != "HEIGHTMAP":
+                column.prop(mesh.island, name)
+        row = controls.row()
+        row.prop(mesh.island, "mode", text="")
+        row.prop(mesh.island, "faceted")
         # One row serves both, so that the sliders below never jump in the middle of a drag.
         row = layout.row(align=True)
         if job := live.jobs.get(mesh.session_uid):
@@ -54,7 +60,7 @@ class MainPanel(IslandPanel):
             row.operator(SetUpScene.bl_idname, icon="LIGHT_SUN")
 
 
-def _current_hold(mesh: Any) -> guards.Hold | None:
+def current_hold(mesh: Any) -> guards.Hold | None:
     if hold := guards.locked(mesh) or live.holds.get(mesh.session_uid):
         return hold
     try:
@@ -66,7 +72,7 @@ def _current_hold(mesh: Any) -> guards.Hold | None:
 
 
 def _draw_hold(layout: Any, context: Any, mesh: Any) -> None:
-    if not (hold := _current_hold(mesh)):
+    if not (hold := current_hold(mesh)):
         return
     box = layout.box()
     lines = box.column(align=True)
@@ -94,6 +100,10 @@ class StagePanel(SubPanel):
     stage: str
     group: type[Group]
 
+    @classmethod
+    def poll(cls, context: Any) -> bool:
+        return super().poll(context) and cls.group.used_in(active_island(context).data.island.mode)
+
     def draw_header(self, context: Any) -> None:
         layout: Any = self.layout
         mesh = active_island(context).data
@@ -107,19 +117,19 @@ class StagePanel(SubPanel):
         values = getattr(mesh.island, self.stage)
         layout.enabled = not guards.locked(mesh)
         layout.active = getattr(mesh.island.erosion if self.stage == "water" else values, "enabled", True)
-        column = layout.column(align=True)
-        for name, parameter in parameters(self.group).items():
-            if parameter.heading:
-                column = layout.column(align=True)
-                column.label(text=parameter.heading)
-            if self.stage == "palette":
-                row = column.split(factor=0.55, align=True)
-                row.label(text=parameter.title(name))
-                row.prop(values, name, text="")
-            elif name != "enabled":
-                column.prop(values, name)
+        draw_rows(layout, values, self.group, skip=("enabled", "amount" * (mesh.island.mode != "ISLAND")))
         if self.group is Coast:
-            layout.label(text=f"Fractal dimension: {Coast.fractal_dimension.fget(values):.2f}")  # type: ignore[attr-defined]
+            layout.label(text=f"Fractal dimension: {coast_dimension(values.exponent):.2f}")
+
+
+class HandOffPanel(SubPanel):
+    bl_idname = "ISLAND_PT_hand_off"
+    bl_label = "Export"
+
+    def draw(self, context: Any) -> None:
+        layout: Any = self.layout
+        layout.operator(ExportHeightmap.bl_idname, text="Heightmap...", icon="IMAGE_DATA")
+        layout.operator(ExportGameMesh.bl_idname, text="Game Mesh...", icon="MOD_DECIM")
 
 
 class ScenePanel(SubPanel):
@@ -142,4 +152,4 @@ def draw_add_menu(menu: Any, context: Any) -> None:
     menu.layout.operator(AddIsland.bl_idname, icon="RNDCURVE")
 
 
-CLASSES = MainPanel, *(_stage_panel(*each) for each in groups(Settings).items()), ScenePanel
+CLASSES = MainPanel, *(_stage_panel(*each) for each in groups(Settings).items()), ScenePanel, HandOffPanel

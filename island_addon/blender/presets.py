@@ -5,13 +5,12 @@ from typing import Any
 
 import bpy
 import bpy.utils.previews
-from bpy.props import StringProperty
-from bpy_extras.io_utils import ExportHelper, ImportHelper
+from bpy.props import BoolProperty, StringProperty
 
 from ..core import presets
 from . import live
 from .islands import active_island
-from .operators import ChangingOperator, IslandOperator
+from .operators import ChangingOperator, FileOperator
 from .properties import read_settings, write_settings
 
 _thumbnails: Any = None
@@ -54,26 +53,28 @@ class ApplyPreset(ChangingOperator):
         _apply(island.data, presets.find_preset(self.preset))
 
 
-class LoadPreset(ChangingOperator, ImportHelper):
+class LoadPreset(FileOperator, ChangingOperator):
     """Give this island the settings in a JSON file"""
 
     bl_idname = "island.load_preset"
     bl_label = "Load Preset"
 
+    filepath: StringProperty(subtype="FILE_PATH")
     filter_glob: StringProperty(default="*.json", options={"HIDDEN"})
 
     def act(self, context: Any, island: Any) -> None:
-        _apply(island.data, presets.read_preset(Path(bpy.path.abspath(self.filepath))))
+        _apply(island.data, presets.read_preset(self.path))
 
 
-class SavePreset(IslandOperator, ExportHelper):
+class SavePreset(FileOperator):
     """Save this island's settings as a JSON file. Those in the suggested folder appear in the preset menu"""
 
     bl_idname = "island.save_preset"
     bl_label = "Save Preset"
     bl_options = set()
 
-    filename_ext = ".json"
+    filepath: StringProperty(subtype="FILE_PATH")
+    check_existing: BoolProperty(default=True, options={"HIDDEN"})
     filter_glob: StringProperty(default="*.json", options={"HIDDEN"})
 
     def invoke(self, context: Any, event: Any) -> Any:
@@ -81,8 +82,11 @@ class SavePreset(IslandOperator, ExportHelper):
         self.filepath = str(user_folder() / f"{bpy.path.clean_name(active_island(context).name)}.json")
         return super().invoke(context, event)
 
+    def suffixes(self) -> tuple[str, ...]:
+        return (".json",)
+
     def act(self, context: Any, island: Any) -> None:
-        presets.save_settings(read_settings(island.data.island), bpy.path.abspath(self.filepath))
+        presets.save_settings(read_settings(island.data.island), self.path)
 
 
 class PresetMenu(bpy.types.Menu):
@@ -108,14 +112,14 @@ class PresetGallery(bpy.types.Panel):
     bl_description = "Start from a built-in preset"
     bl_space_type = "VIEW_3D"
     bl_region_type = "HEADER"
-    bl_ui_units_x = 27
+    bl_ui_units_x = 14
 
     def draw(self, context: Any) -> None:
         layout: Any = self.layout
-        grid = layout.grid_flow(row_major=True, columns=5, even_columns=True)
+        grid = layout.grid_flow(row_major=True, columns=3, even_columns=True)
         for key, preset in presets.built_in().items():
             cell = grid.column(align=True)
-            cell.template_icon(icon_value=_thumbnails[key].icon_id, scale=5)
+            cell.template_icon(icon_value=_thumbnails[key].icon_id, scale=4)
             cell.operator(ApplyPreset.bl_idname, text=preset.name).preset = key
 
 

@@ -5,13 +5,15 @@ import math
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
-from functools import cache, lru_cache
-from typing import Any
+from functools import lru_cache
+from typing import Any, TypeVar
 
 import bpy
 
-from ..core.schema import Group, Kind, Parameter, Unit, View, groups, parameters, views
+from ..core.schema import Group, Kind, Parameter, Unit, View, groups, parameters, per_group, views
 from ..core.settings import FORMAT_VERSION, Settings
+
+T = TypeVar("T")
 
 _assigning = False
 
@@ -41,6 +43,9 @@ def _from_blender(parameter: Parameter, value: Any) -> Any:
 def _property(name: str, parameter: Parameter, **extra: Any) -> Any:
     options = {"name": parameter.title(name), "description": parameter.tip, "options": set(), **extra}
     options["default"] = _to_blender(parameter, parameter.default)
+    if parameter.kind is Kind.CHOICE:
+        items = [(key, parameter.choice_title(key), tip, number) for number, (key, tip) in enumerate(parameter.choices)]
+        return bpy.props.EnumProperty(items=items, **options)
     if parameter.kind is Kind.SWITCH:
         return bpy.props.BoolProperty(**options)
     limits = parameter.low, parameter.high, *(parameter.slider or (parameter.low, parameter.high))
@@ -51,7 +56,8 @@ def _property(name: str, parameter: Parameter, **extra: Any) -> Any:
     if parameter.kind is Kind.COLOR:
         return bpy.props.FloatVectorProperty(subtype="COLOR", **options)
     subtypes: dict[Unit, Any] = {Unit.NONE: "FACTOR", Unit.METRES: "DISTANCE", Unit.DEGREES: "ANGLE"}
-    return bpy.props.FloatProperty(subtype=subtypes[parameter.unit], precision=2, **options)
+    subtype: Any = "NONE" if parameter.unit is Unit.NONE and parameter.low < 0 else subtypes[parameter.unit]
+    return bpy.props.FloatProperty(subtype=subtype, precision=2, **options)
 
 
 def _view_property(name: str, view: View) -> Any:
@@ -80,31 +86,57 @@ def property_classes(group: type[Group], on_change: Callable[[Any], None]) -> li
             "format_version": bpy.props.IntProperty(description="0 on a mesh that is no island", **hidden),
             "built_from": bpy.props.StringProperty(description="Settings of the last finished build", **hidden),
             "checksums": bpy.props.StringProperty(description="Of the data last written, to notice edits", **hidden),
+            "heightmap_data": bpy.props.PointerProperty(
+                type=bpy.types.Mesh, description="Holds imported heights", **hidden
+            ),
             "previewing": bpy.props.BoolProperty(description="The mesh holds a coarse stand-in", **hidden),
         }
     return [*classes, type(f"Island{group.__name__}", (bpy.types.PropertyGroup,), {"__annotations__": members})]
 
 
-@cache
+def operator_options(group: type[Group], file_filter: str) -> Callable[[T], T]:
+    """Gives a file operator the group's parameters. Blender would clamp whole numbers; the group refuses them."""
+
+    def decorate(operator: Any) -> Any:
+        operator.group = group
+        operator.__annotations__ = {
+            "filepath": bpy.props.StringProperty(subtype="FILE_PATH"),
+            "filter_glob": bpy.props.StringProperty(default=file_filter, options={"HIDDEN"}),
+            "check_existing": bpy.props.BoolProperty(default="export" in operator.bl_idname, options={"HIDDEN"}),
+        }
+        for name, each in parameters(group).items():
+            if each.kind is Kind.INTEGER:
+                each = replace(each, low=1 - 2**31, high=2**31 - 1, slider=each.slider or (each.low, each.high))
+            operator.__annotations__[name] = _property(
+                name, each, options={"SKIP_SAVE"} if name == "overwrite" else set()
+            )
+        return operator
+
+    return decorate
+
+
+@per_group
 def _readers(group: type[Group]) -> list[tuple[str, bool]]:
     return [(name, parameter.kind is Kind.COLOR) for name, parameter in parameters(group).items()]
 
 
 @lru_cache(maxsize=128)
-def _checked(group: type[Group], values: tuple[Any, ...], inner: tuple[Group, ...]) -> Any:
+def _checked(group: Any, values: tuple[Any, ...], inner: tuple[Group, ...]) -> Any:
     named = zip(parameters(group).items(), values, strict=True)
     own = {name: _from_blender(parameter, value) for (name, parameter), value in named}
     return group(**own, **dict(zip(groups(group), inner, strict=True)))
 
 
-def _read(properties: Any, group: type[Group]) -> Any:
-    values = [getattr(properties, name)[:] if is_color else getattr(properties, name) for name, is_color in _readers(group)]
-    inner = [_read(getattr(properties, name), each) for name, each in groups(group).items()]
+def read_group(properties: Any, group: Any) -> Any:
+    values = [
+        getattr(properties, name)[:] if is_color else getattr(properties, name) for name, is_color in _readers(group)
+    ]
+    inner = [read_group(getattr(properties, name), each) for name, each in groups(group).items()]
     return _checked(group, tuple(values), tuple(inner))
 
 
 def read_settings(island: Any) -> Settings:
-    settings: Settings = _read(island, Settings)
+    settings: Settings = read_group(island, Settings)
     return settings
 
 
@@ -148,7 +180,7 @@ def built_settings(island: Any) -> Settings | None:
         return None
     if text not in _recent_builds:
         _recent_builds[text] = Settings().updated(json.loads(text))
-    built, sea = _recent_builds[text], _read(island.sea, type(Settings.sea))
+    built, sea = _recent_builds[text], read_group(island.sea, type(Settings.sea))
     return built if built.sea == sea else replace(built, sea=sea)
 
 

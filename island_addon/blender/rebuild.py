@@ -1,15 +1,16 @@
 """One rebuild of one mesh, as a series of short steps."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from typing import Any
 
 from ..core import pipeline
 from ..core.grid import REFERENCE, Field
+from ..core.inputs import Inputs
 from ..core.settings import Settings
 from ..core.stages import Steps, finish, part
 from ..core.topology import grid_topology
-from . import arrays, guards, sea
+from . import arrays, guards, sea, viewport
 from . import mesh as meshes
 from .properties import record_build
 from .regrid import regrid
@@ -29,18 +30,23 @@ class Rebuild:
 
     find_mesh: Callable[[], Any]
     settings: Settings
+    inputs: Inputs
     discard_edits: bool = False
     covered: dict[str, Field] = field(default_factory=dict)  # the finished layers that a preview replaced
 
     def steps(self, preview: bool) -> Steps[None]:
         settings = self.settings
-        if preview and settings.resolution > REFERENCE and pipeline.seconds_needed(settings) > PREVIEW_AFTER:
+        if (
+            preview
+            and settings.resolution > REFERENCE
+            and pipeline.seconds_needed(settings, self.inputs) > PREVIEW_AFTER
+        ):
             yield from self._preview()
-        terrain = yield from part(pipeline.build(settings), 0, 0.9)
-        shape = settings.resolution, settings.faceted
+        terrain = yield from part(pipeline.build(settings, self.inputs), 0, 0.9)
+        grid = meshes.Grid(terrain.heights.shape, settings.faceted)
         topology = None
-        if meshes.grid_shape(self.find_mesh()) != shape:
-            topology = yield from part(grid_topology(*shape), 0.9, 0.95)
+        if meshes.grid_of(self.find_mesh()) != grid:
+            topology = yield from part(grid_topology(*grid), 0.9, 0.95)
             yield 0.95
         layers = meshes.layers_of(terrain)
         checksums = meshes.checksums_of(layers)
@@ -51,17 +57,20 @@ class Rebuild:
         if topology:
             if not self.discard_edits:
                 _obey(guards.lost_by_regridding(mesh))
-            regrid(mesh, *shape, topology)
+            regrid(mesh, grid, topology)
         for name in meshes.recorded_checksums(mesh).keys() - layers.keys():
             if name in mesh.attributes:
                 mesh.attributes.remove(mesh.attributes[name])
         mesh[meshes.SCALE], mesh[meshes.FACETED] = settings.size, float(settings.faceted)
         intact = {} if topology or self.discard_edits else meshes.recorded_checksums(mesh)
-        same = {name for name, checksum in intact.items() if checksums.get(name) == checksum and name in mesh.attributes}
+        same = {
+            name for name, checksum in intact.items() if checksums.get(name) == checksum and name in mesh.attributes
+        }
         meshes.write_layers(mesh, {name: each for name, each in layers.items() if name not in same})
         meshes.record_checksums(mesh, checksums)
         record_build(mesh.island, settings)
         sea.update(mesh, settings, terrain.heights)
+        viewport.see_as_far_as(settings.size)
 
     def _checked_mesh(self) -> Any:
         mesh = self.find_mesh()
@@ -69,12 +78,12 @@ class Rebuild:
         return mesh
 
     def _preview(self) -> Steps[None]:
-        if not (shape := meshes.grid_shape(self.find_mesh())):
+        if not (grid := meshes.grid_of(self.find_mesh())):
             return
-        coarse = finish(pipeline.build(replace(self.settings, resolution=REFERENCE)))
+        coarse = finish(pipeline.build(self.settings, self.inputs, REFERENCE))
         yield 0
         mesh = self._checked_mesh()
-        layers = meshes.layers_of(coarse.stretched(shape[0]))
+        layers = meshes.layers_of(coarse.stretched(grid.shape))
         if not mesh.island.previewing:
             self.covered = {name: arrays.read(mesh, name) for name in layers if name in mesh.attributes}
         mesh.island.previewing = True

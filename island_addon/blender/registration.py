@@ -1,12 +1,13 @@
 """Everything that the add-on hooks into Blender, and its removal."""
 
+from collections.abc import Callable
 from contextlib import ExitStack
 from typing import Any
 
 import bpy
 
 from ..core.settings import Settings
-from . import live, operators, panels, presets, sea
+from . import hand_off, live, operators, panels, presets, sea
 from .properties import property_classes
 
 _undo = ExitStack()
@@ -27,6 +28,11 @@ def _after_load(*_: Any) -> None:
     sea.note_objects()
 
 
+MENUS = {
+    "VIEW3D_MT_mesh_add": panels.draw_add_menu,
+    "TOPBAR_MT_file_export": hand_off.draw_export_menu,
+    "TOPBAR_MT_file_import": hand_off.draw_import_menu,
+}
 HANDLERS = {
     "depsgraph_update_pre": live.before_evaluation,
     "depsgraph_update_post": _after_evaluation,
@@ -38,9 +44,10 @@ HANDLERS = {
 }
 
 
-def register() -> None:
+def register(command: Callable[[list[str]], int]) -> None:
+    """`command` is what `blender -c island` runs."""
     properties = property_classes(Settings, live.request)
-    for each in *properties, *operators.CLASSES, *presets.CLASSES, *panels.CLASSES:
+    for each in *properties, *operators.CLASSES, *presets.CLASSES, *hand_off.CLASSES, *panels.CLASSES:
         bpy.utils.register_class(each)
         _undo.callback(bpy.utils.unregister_class, each)
     setattr(bpy.types.Mesh, "island", bpy.props.PointerProperty(type=properties[-1]))  # noqa: B010
@@ -48,8 +55,11 @@ def register() -> None:
 
     presets.load_thumbnails()
     _undo.callback(presets.free_thumbnails)
-    bpy.types.VIEW3D_MT_mesh_add.append(panels.draw_add_menu)
-    _undo.callback(bpy.types.VIEW3D_MT_mesh_add.remove, panels.draw_add_menu)
+    for name, draw in MENUS.items():
+        menu = getattr(bpy.types, name)
+        menu.append(draw)
+        _undo.callback(menu.remove, draw)
+    _undo.callback(bpy.utils.unregister_cli_command, bpy.utils.register_cli_command("island", command))
 
     for name, handler in HANDLERS.items():
         handlers = getattr(bpy.app.handlers, name)

@@ -8,31 +8,34 @@ from ..core.grid import Index
 from ..core.topology import Topology
 from . import arrays
 from .guards import users_of
-from .mesh import grid_shape, recorded_checksums, set_topology
+from .mesh import Grid, grid_of, recorded_checksums, set_topology
 
+Shape = tuple[int, ...]
 SCULPT_LAYERS = {".sculpt_mask", ".sculpt_face_set"}
 
 
-def _nearest(old: int, new: int, centres: bool) -> Index:
-    """For each element of the new grid, the flat index of the nearest old one."""
-    along = (np.arange(new) + 0.5) * old / new if centres else np.linspace(0.5, old - 0.5, new)
-    nearest = along.astype(np.intp)
-    return (nearest[:, None] * old + nearest).ravel()
+def _nearest(old: Shape, new: Shape, faces: bool = False) -> Index:
+    """For each vertex or cell of the new grid, the flat index of the nearest old one."""
+    rows, columns = (
+        ((np.arange(b - 1) + 0.5) * (a - 1) / (b - 1) if faces else np.linspace(0.5, a - 0.5, b)).astype(np.intp)
+        for a, b in zip(old, new, strict=True)
+    )
+    return (rows[:, None] * (old[1] - faces) + columns).ravel()
 
 
-def regrid(mesh: Any, resolution: int, triangles: bool, topology: Topology) -> None:
-    shape, users = grid_shape(mesh), users_of(mesh)
+def regrid(mesh: Any, grid: Grid, topology: Topology) -> None:
+    old, users = grid_of(mesh), users_of(mesh)
     groups = [(group.name, group.lock_weight) for group in users[0].vertex_groups] if users else []
     active_group = users[0].vertex_groups.active_index if groups else 0
     colors = mesh.attributes.active_color_name, mesh.attributes.default_color_name
     carried, weights = [], np.full((len(groups), 0), np.nan, np.float32)
-    if shape and mesh.vertices:
-        carried = _carried_attributes(mesh, shape, resolution, triangles)
+    if old:
+        carried = _carried_attributes(mesh, old, grid)
         if groups:
-            weights = _weights(mesh, len(groups))[:, _nearest(shape[0], resolution, False)]
-        _move_vertex_children(users, shape[0], resolution)
+            weights = _weights(mesh, len(groups))[:, _nearest(old.shape, grid.shape)]
+        _move_vertex_children(users, old, grid)
 
-    set_topology(mesh, resolution, topology)
+    set_topology(mesh, grid, topology)
 
     for attribute in carried:
         arrays.write(mesh, *attribute)
@@ -47,18 +50,17 @@ def regrid(mesh: Any, resolution: int, triangles: bool, topology: Topology) -> N
     )
 
 
-def _carried_attributes(mesh: Any, shape: tuple[int, bool], resolution: int, triangles: bool) -> list[tuple[Any, ...]]:
-    old, had_triangles = shape
-    ours = {*recorded_checksums(mesh), "position", *(["sharp_face"] if had_triangles != triangles else [])}
+def _carried_attributes(mesh: Any, old: Grid, new: Grid) -> list[tuple[Any, ...]]:
+    ours = {*recorded_checksums(mesh), "position", *(["sharp_face"] if old.triangles != new.triangles else [])}
     carried = []
     for name, data_type, domain in [(each.name, each.data_type, each.domain) for each in mesh.attributes]:
         hidden = name.startswith(".") and name not in SCULPT_LAYERS
         if name in ours or hidden or domain not in {"POINT", "FACE"} or data_type not in arrays.LAYOUTS:
             continue
         if domain == "POINT":
-            sources = _nearest(old, resolution, False)
+            sources = _nearest(old.shape, new.shape)
         else:
-            sources = np.repeat(_nearest(old - 1, resolution - 1, True) * (1 + had_triangles), 1 + triangles)
+            sources = np.repeat(_nearest(old.shape, new.shape, faces=True) * (1 + old.triangles), 1 + new.triangles)
         carried.append((name, arrays.read(mesh, name)[sources], data_type, domain))
     return carried
 
@@ -81,6 +83,6 @@ def _assign(group: Any, weights: np.ndarray) -> None:
         group.add(alike.tolist(), value, "REPLACE")
 
 
-def _move_vertex_children(users: list[Any], old: int, resolution: int) -> None:
+def _move_vertex_children(users: list[Any], old: Grid, new: Grid) -> None:
     for child in (child for each in users for child in each.children if child.parent_type in {"VERTEX", "VERTEX_3"}):
-        child.parent_vertices = _nearest(resolution, old, False).take(child.parent_vertices, mode="clip").tolist()
+        child.parent_vertices = _nearest(new.shape, old.shape).take(child.parent_vertices, mode="clip").tolist()

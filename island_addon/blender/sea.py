@@ -8,8 +8,8 @@ import bpy
 from ..core.grid import Field
 from ..core.settings import Settings
 from ..core.stages import finish
-from ..core.surface.sea import sea_positions, sea_surface
-from ..core.topology import grid_topology
+from ..core.surface.sea import is_surrounded, round_sea, sea_surface, square_sea
+from ..core.topology import grid_topology, half_lengths
 from . import materials
 from . import mesh as meshes
 from .guards import locked, users_of
@@ -17,6 +17,7 @@ from .nodes import Tree, shared
 from .properties import read_settings, stored
 
 MARK = "island_sea"
+OUTLINE = "island_outline"  # what the positions were last written for
 HORIZON = "horizon"
 
 _seas: dict[int, int] = {}  # session_uid of an island object: that of its sea
@@ -24,7 +25,8 @@ _object_count = -1
 
 
 def sea_of(island: Any) -> Any:
-    return next((each for each in bpy.data.objects if each.parent == island and MARK in each), None)
+    objects: Any = bpy.data.objects
+    return next((each for each in objects if each.parent == island and MARK in each), None)
 
 
 def update(mesh: Any, settings: Settings, heights: Field | None = None) -> None:
@@ -35,15 +37,15 @@ def update(mesh: Any, settings: Settings, heights: Field | None = None) -> None:
 
 def _update_one(island: Any, settings: Settings, heights: Field | None) -> None:
     sea = sea_of(island)
-    if not settings.sea.enabled:
+    if heights is None and (grid := meshes.grid_of(island.data)):
+        heights = meshes.heights_of(island.data, grid)
+    if not settings.sea.enabled or (heights is not None and heights.min() >= 0):
         _seas.pop(island.session_uid, None)
         if sea:
             _put_away(sea)
         return
     if heights is None:
-        if not (shape := meshes.grid_shape(island.data)):
-            return
-        heights = meshes.heights_of(island.data, shape[0])
+        return
     sea = sea or _new_sea(island)
     _seas[island.session_uid] = sea.session_uid
     if not sea[MARK]:
@@ -58,11 +60,17 @@ def _update_one(island: Any, settings: Settings, heights: Field | None) -> None:
     surface = sea_surface(settings.palette, settings.size, heights)
     resolution = len(surface.colors)
     layers = {meshes.COLOR: surface.colors, materials.SHORE_DISTANCE: surface.shore_distance}
-    if (new_grid := len(mesh.vertices) != resolution**2) or mesh.get(meshes.SCALE) != settings.size:
-        if new_grid:
-            meshes.set_topology(mesh, resolution, finish(grid_topology(resolution)))
-        layers["position"], layers[HORIZON] = sea_positions(settings.size, resolution)
-        mesh[meshes.SCALE] = settings.size
+    surrounded = settings.mode != "PLAIN" and is_surrounded(heights)
+    outline = str((resolution, settings.size, surrounded or heights.shape))
+    if mesh.get(OUTLINE) != outline:
+        if meshes.grid_of(mesh) != (grid := meshes.Grid((resolution, resolution))):
+            meshes.set_topology(mesh, grid, finish(grid_topology(*grid)))
+        if surrounded:
+            layers["position"], layers[HORIZON] = round_sea(settings.size, resolution)
+        else:
+            layers["position"] = square_sea(half_lengths(heights.shape, settings.size), resolution)
+            layers[HORIZON] = 0 * layers["position"]
+        mesh[meshes.SCALE], mesh[OUTLINE] = settings.size, outline
     mesh[materials.SURF], mesh[materials.RIPPLES] = settings.sea.surf, settings.sea.ripples
     meshes.write_layers(mesh, layers)
     if (modifier := sea.modifiers.get("Horizon")) and modifier.show_render != settings.sea.horizon:
@@ -70,7 +78,7 @@ def _update_one(island: Any, settings: Settings, heights: Field | None) -> None:
 
 
 def _is_as_written(mesh: Any) -> bool:
-    return not mesh.vertices or meshes.grid_shape(mesh) is not None
+    return not mesh.vertices or meshes.grid_of(mesh) is not None
 
 
 def _new_sea(island: Any) -> Any:
@@ -138,7 +146,8 @@ def note_objects() -> None:
     """Learn which sea is whose in a file just opened, and change nothing."""
     global _object_count
     _seas.clear()
-    _seas.update({each.parent.session_uid: each.session_uid for each in bpy.data.objects if each.parent and MARK in each})
+    objects: Any = bpy.data.objects
+    _seas.update({each.parent.session_uid: each.session_uid for each in objects if each.parent and MARK in each})
     _object_count = len(bpy.data.objects)
 
 

@@ -1,4 +1,4 @@
-"""Writes a file whole or not at all."""
+"""Writes files whole or not at all."""
 
 import tempfile
 from collections.abc import Iterator
@@ -8,10 +8,17 @@ from pathlib import Path
 
 @contextmanager
 def replacing(path: Path) -> Iterator[Path]:
-    """Yields a path to write to, which takes the place of `path` only if the block succeeds."""
+    """Yields a path to write to, which takes the place of `path` only if the block succeeds.
+
+    Any other files written beside it move with it.
+    """
     if not path.parent.is_dir():
         raise FileNotFoundError(f"cannot write {path}: its folder does not exist")
     with tempfile.TemporaryDirectory(dir=path.parent, prefix=".island-") as folder:
         temporary = Path(folder, path.name)
         yield temporary
-        temporary.replace(path)
+        moves = {each: path.with_name(each.name) for each in Path(folder).iterdir()}
+        if blocked := [each for each in moves.values() if each.is_dir()]:
+            raise IsADirectoryError(f"cannot write {blocked[0]}: it is a folder")
+        for written, final in moves.items():
+            written.replace(final)

@@ -88,7 +88,12 @@ def _taps(source: int, target: int, cubic: bool) -> tuple[Index, Field]:
     s = 1 - t
     catmull_rom = [-t * s * s / 2, s * (1 + t - 1.5 * t * t), t * (1 + s - 1.5 * s * s), -s * t * t / 2]
     offsets = np.arange(-1, 3) if cubic else np.arange(2)
-    return np.clip(cell + offsets[:, None], 0, source - 1), np.array(catmull_rom if cubic else [s, t], np.float32)
+    weights = np.array(catmull_rom if cubic else [s, t])
+    if cubic:  # beyond the ends, the slope goes on
+        weights[1:3, cell == 0] += weights[0, cell == 0] * [[2], [-1]]
+        weights[1:3, cell == source - 2] += weights[3, cell == source - 2] * [[-1], [2]]
+        weights[0, cell == 0] = weights[3, cell == source - 2] = 0
+    return np.clip(cell + offsets[:, None], 0, source - 1), weights.astype(np.float32)
 
 
 def _blend_rows(field: Field, sources: Index, weights: Field, out: Field | None = None) -> Field:
@@ -99,14 +104,14 @@ def _blend_rows(field: Field, sources: Index, weights: Field, out: Field | None 
 class Resampled:
     """A field at another size, whose rows are worked out as `banded` asks for them."""
 
-    def __init__(self, field: Field, resolution: int, cubic: bool = True) -> None:
-        self.shape = (resolution, resolution, *field.shape[2:])
-        self._sources, self._weights = _taps(len(field), resolution, cubic)
+    def __init__(self, field: Field, shape: tuple[int, ...], cubic: bool = True) -> None:
+        self.shape = (*shape, *field.shape[2:])
+        self._sources, self._weights = _taps(len(field), shape[0], cubic)
         self._wide = np.empty((len(field), *self.shape[1:]), np.float32)
+        columns = _taps(field.shape[1], shape[1], cubic)
         # Whole rows copy fastest, so the columns are turned into rows for their pass.
-        for rows in bands(len(field), resolution):
-            turned = np.ascontiguousarray(field[rows].swapaxes(0, 1))
-            self._wide[rows] = _blend_rows(turned, self._sources, self._weights).swapaxes(0, 1)
+        for rows in bands(len(field), shape[1]):
+            self._wide[rows] = _blend_rows(np.ascontiguousarray(field[rows].swapaxes(0, 1)), *columns).swapaxes(0, 1)
 
     def __len__(self) -> int:
         return self.shape[0]
@@ -121,13 +126,15 @@ class Resampled:
         return result
 
 
-def resampled(field: Field, resolution: int, cubic: bool = True) -> Field | Resampled:
-    return field if len(field) == resolution else Resampled(field, resolution, cubic)
+def resampled(field: Field, size: int | tuple[int, ...], cubic: bool = True) -> Field | Resampled:
+    shape = size if isinstance(size, tuple) else (size, size)
+    return field if field.shape[:2] == shape else Resampled(field, shape, cubic)
 
 
-def resample(field: Field, resolution: int, cubic: bool = True) -> Field:
-    """Catmull-Rom or linear interpolation to another size. Axes after the second ride along."""
-    return field if len(field) == resolution else Resampled(field, resolution, cubic).whole()
+def resample(field: Field, size: int | tuple[int, ...], cubic: bool = True) -> Field:
+    """Catmull-Rom or linear interpolation to a square size or a shape. Axes after the second ride along."""
+    rows = resampled(field, size, cubic)
+    return rows.whole() if isinstance(rows, Resampled) else rows
 
 
 def sample(field: Field, resolution: int, cells: Index) -> Field:
@@ -168,16 +175,19 @@ def blurs(coarse: Field, *radii: float) -> list[Field]:
     """Wide Gaussian blurs, which wrap around the edges. For coarse grids only."""
     size = len(coarse)
     spectrum = np.fft.fft(np.fft.rfft(coarse), axis=0)
-    return [np.fft.irfft(np.fft.ifft(spectrum * _gaussian(size, each), axis=0), size).astype(np.float32) for each in radii]
+    return [
+        np.fft.irfft(np.fft.ifft(spectrum * _gaussian(size, each), axis=0), size).astype(np.float32) for each in radii
+    ]
 
 
 def gradient(field: Field) -> tuple[Field, Field]:
-    """Central differences per cell, east and north. They are 0 across the edges."""
+    """Central differences per cell, east and north. They are one-sided at the edges."""
     east, north = np.empty_like(field), np.empty_like(field)
     flat = field.ravel()
     np.subtract(flat[2:], flat[:-2], out=east.ravel()[1:-1])
     np.subtract(field[2:], field[:-2], out=north[1:-1])
-    east[:, 0] = east[:, -1] = north[0] = north[-1] = 0
+    east[:, 0], east[:, -1] = 2 * (field[:, 1] - field[:, 0]), 2 * (field[:, -1] - field[:, -2])
+    north[0], north[-1] = 2 * (field[1] - field[0]), 2 * (field[-1] - field[-2])
     east *= 0.5
     north *= 0.5
     return east, north

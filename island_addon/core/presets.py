@@ -3,7 +3,7 @@
 import json
 import os
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -26,7 +26,11 @@ class Preset:
         kept = {name: getattr(current, name) for name in KEPT}
         if current.faceted:  # its coarse grid was part of that look
             del kept["resolution"]
-        return Settings(**kept).updated(self.values)
+        result = Settings(**kept).updated(self.values)
+        if current.mode != "HEIGHTMAP" or result.mode == "HEIGHTMAP":
+            return result
+        # Imported land takes on the look, and stays the land that it is.
+        return replace(result, mode=current.mode, heightmap=current.heightmap, size=current.size)
 
 
 @cache

@@ -8,10 +8,11 @@ from dataclasses import dataclass, field, fields, replace
 from enum import Enum, auto
 from functools import cache
 from numbers import Integral, Real
-from typing import Any, ClassVar, Self
+from typing import Any, ClassVar, Self, TypeVar, cast
 
 import numpy as np
 
+T = TypeVar("T")
 Rgb = tuple[float, float, float]
 
 
@@ -20,6 +21,7 @@ class Kind(Enum):
     REAL = auto()
     SWITCH = auto()
     COLOR = auto()
+    CHOICE = auto()
 
 
 class Unit(Enum):
@@ -37,11 +39,17 @@ class Parameter:
     high: float = 1
     unit: Unit = Unit.NONE
     label: str = ""
+    choices: tuple[tuple[str, str], ...] = ()  # name and tip; files store the position, so only ever append
+    when: Callable[[Any], bool] | None = None  # whether it has any effect, given its group
     heading: str = ""  # starts a new block in the panel
     slider: tuple[float, float] | None = None  # what dragging covers, where typing may go further
 
     def title(self, name: str) -> str:
         return self.label or name.replace("_", " ").title()
+
+    @staticmethod
+    def choice_title(key: str) -> str:
+        return key if key in {"PNG", "EXR"} else key.replace("_", " ").title()
 
     @property
     def allowed(self) -> str:
@@ -49,6 +57,7 @@ class Parameter:
         return {
             Kind.INTEGER: f"a whole number {span}",
             Kind.REAL: f"a number {span}",
+            Kind.CHOICE: f"one of {', '.join(dict(self.choices))}",
             Kind.SWITCH: "true or false",
             Kind.COLOR: f'"#rrggbb" or three linear values {span}',
         }[self.kind]
@@ -61,6 +70,8 @@ class Parameter:
             return int(value)
         if self.kind is Kind.SWITCH and isinstance(value, bool | np.bool_):
             return bool(value)
+        if self.kind is Kind.CHOICE and isinstance(value, str) and value.upper() in dict(self.choices):
+            return value.upper()
         if self.kind is Kind.COLOR:
             if isinstance(value, str) and re.fullmatch("#[0-9a-fA-F]{6}", value):
                 return linear_rgb(value)
@@ -110,6 +121,11 @@ def switch(default: bool, tip: str, **options: Any) -> Any:
     return _declare(Parameter(Kind.SWITCH, default, tip, **options))
 
 
+def choice(choices: Mapping[str, str], tip: str, **options: Any) -> Any:
+    """The first is the default."""
+    return _declare(Parameter(Kind.CHOICE, next(iter(choices)), tip, choices=tuple(choices.items()), **options))
+
+
 def color(code: str, tip: str, **options: Any) -> Any:
     return _declare(Parameter(Kind.COLOR, linear_rgb(code), tip, **options))
 
@@ -119,9 +135,15 @@ class Group:
     """Checked, immutable parameters. A field whose default is a Group nests that group."""
 
     prefix: ClassVar[str] = ""
+    modes: ClassVar[list[str]] = []  # in which it has any effect; none means all
 
-    def __init_subclass__(cls, root: bool = False) -> None:
+    def __init_subclass__(cls, root: bool = False, modes: str = "") -> None:
+        cls.modes = modes.split()
         cls.prefix = "" if root else f"{cls.__name__.lower()}."
+
+    @classmethod
+    def used_in(cls, mode: str) -> bool:
+        return not cls.modes or mode in cls.modes
 
     def __post_init__(self) -> None:
         for name, parameter in parameters(type(self)).items():
@@ -159,7 +181,8 @@ class Group:
     def _with_view(self, name: str, view: View, value: Any) -> Self:
         stored = parameters(type(self))[view.stored]
         ends = sorted(view.read(replace(self, **{view.stored: end})) for end in (stored.low, stored.high))
-        value = replace(view.parameter, low=ends[0], high=ends[1]).checked(self.prefix + name, value)
+        low, high = (float(f"{end:.9g}") for end in ends)
+        value = replace(view.parameter, low=low, high=high).checked(self.prefix + name, value)
         changes: dict[str, Any] = {view.stored: min(max(view.write(self, value), stored.low), stored.high)}
         return replace(self, **changes)
 
@@ -170,17 +193,22 @@ class Group:
         return f"there is no parameter '{self.prefix}{key:.60}'{hint}"
 
 
-@cache
+def per_group(function: Callable[[type[Group]], T]) -> Callable[[type[Group]], T]:
+    """functools.cache, whose own types do not accept a class as the key."""
+    return cast("Callable[[type[Group]], T]", cache(function))
+
+
+@per_group
 def parameters(group: type[Group]) -> dict[str, Parameter]:
     return {each.name: each.metadata["parameter"] for each in fields(group) if each.metadata}
 
 
-@cache
+@per_group
 def groups(group: type[Group]) -> dict[str, type[Group]]:
     return {each.name: type(each.default) for each in fields(group) if isinstance(each.default, Group)}
 
 
-@cache
+@per_group
 def views(group: type[Group]) -> dict[str, View]:
     return {name: value for name, value in vars(group).items() if isinstance(value, View)}
 

@@ -1,14 +1,36 @@
 """Every parameter of an island, declared once."""
 
+import math
+from collections.abc import Callable
 from dataclasses import dataclass
+from typing import Any
 
-from .schema import Group, Kind, Parameter, Rgb, Unit, View, color, integer, real, switch
+from .schema import Group, Kind, Parameter, Rgb, Unit, View, choice, color, integer, real, switch
 
 FORMAT_VERSION = 1
+Conversion = Callable[[Any, float], float]
+
+
+def coast_dimension(exponent: float) -> float:
+    """2.5 - exponent, within the 1 to 2 that a curve can have."""
+    return min(max(2.5 - exponent, 1), 2)
+
+
+def _uses(method: str) -> Callable[[Any], bool]:
+    return lambda detail: bool(detail.method == method)
+
+
+def _roughness_as(label: str, tip: str, low: float, high: float, from_hurst: Conversion, to_hurst: Conversion) -> View:
+    return View(
+        Parameter(Kind.REAL, low, f"{tip}. Another view of Roughness", low, high, label=label),
+        stored="roughness",
+        read=lambda detail: from_hurst(detail, 1 - detail.roughness),
+        write=lambda detail, value: round(1 - to_hurst(detail, value), 9),
+    )
 
 
 @dataclass(frozen=True, kw_only=True)
-class Landform(Group):
+class Landform(Group, modes="ISLAND"):
     """The kind of place. The controls combine."""
 
     variety: float = real(0.7, 0, 1, "How far each seed strays from a round island with a central summit")
@@ -21,7 +43,7 @@ class Landform(Group):
 
 
 @dataclass(frozen=True, kw_only=True)
-class Ridges(Group):
+class Ridges(Group, modes="ISLAND"):
     """The mountain skeleton: a branching walk from the middle of the island."""
 
     branches: int = integer(3, 1, 6, "Ridges that leave each fork")
@@ -32,7 +54,7 @@ class Ridges(Group):
 
 
 @dataclass(frozen=True, kw_only=True)
-class Coast(Group):
+class Coast(Group, modes="ISLAND"):
     """The outline: a Fourier series around the centre, bent by a warp."""
 
     radius: float = real(0.72, 0.2, 0.8, "Mean radius against half the size. An outline too big for the grid shrinks")
@@ -43,16 +65,91 @@ class Coast(Group):
 
     @property
     def fractal_dimension(self) -> float:
-        """2.5 - exponent, within the 1 to 2 that a curve can have."""
-        return min(max(2.5 - self.exponent, 1), 2)
+        return coast_dimension(self.exponent)
 
 
 @dataclass(frozen=True, kw_only=True)
-class Detail(Group):
+class Detail(Group, modes="ISLAND PLAIN"):
     """Hills and bumps at every scale: a Gaussian random field."""
 
     amount: float = real(0.4, 0, 1, "Strength of the hills and bumps")
-    roughness: float = real(0.25, 0, 1, "Low gives rolling hills, high gives crags")
+    roughness: float = real(0.25, 0, 0.95, "Low gives rolling hills, high gives crags")
+    method: str = choice(
+        {
+            "SPECTRAL": "Spectral synthesis: an exact power law, the same in all directions",
+            "OCTAVES": "Octaves of gradient noise (fBm), which can be ridged, billowed or warped",
+            "DIAMOND_SQUARE": "Midpoint displacement on a grid",
+            "CIRCULANT": "Circulant embedding: exactly the covariance that you choose",
+        },
+        "How the field is made. All have the same strength and roughness",
+    )
+    octaves: int = integer(8, 1, 12, "Layers of noise. Those finer than the grid are left out", when=_uses("OCTAVES"))
+    lacunarity: float = real(2, 1.5, 4, "How much finer each octave is than the last", when=_uses("OCTAVES"))
+    style: str = choice(
+        {"PLAIN": "Smooth hills", "RIDGED": "Sharp crests", "BILLOWED": "Round tops and sharp creases"},
+        "How each octave is folded",
+        when=_uses("OCTAVES"),
+    )
+    warp: float = real(0, 0, 1, "Bends the noise into swirls and folds", when=_uses("OCTAVES"))
+    voss: bool = switch(
+        True,
+        "Perturb old points too, which hides the grid's creases",
+        label="Voss Additions",
+        when=_uses("DIAMOND_SQUARE"),
+    )
+    covariance: str = choice(
+        {
+            "POWERED_EXPONENTIAL": "Follows the roughness, up to the correlation length",
+            "EXPONENTIAL": "Always has a Hurst exponent of 0.5",
+            "GAUSSIAN": "Perfectly smooth, whatever the roughness",
+            "FRACTIONAL_BROWNIAN": "Follows the roughness at every scale. It cannot tile",
+        },
+        "How alike two heights are, by their distance",
+        when=_uses("CIRCULANT"),
+    )
+    correlation_length: float = real(
+        0.09,
+        0.01,
+        0.2,
+        "Width of a typical hill, as a share of the size",
+        label="Hill Width",
+        when=lambda detail: detail.method == "CIRCULANT" and detail.covariance != "FRACTIONAL_BROWNIAN",
+    )
+
+    hurst = _roughness_as(
+        "Hurst Exponent", "Steps grow as distance to this power", 0.05, 1, lambda _, h: h, lambda _, h: h
+    )
+    beta = _roughness_as(
+        "Beta", "Power falls as frequency to this power", 2.1, 4, lambda _, h: 2 * h + 2, lambda _, b: b / 2 - 1
+    )
+    gain = _roughness_as(
+        "Gain",
+        "Height of each octave against the last",
+        0.25,
+        0.99,
+        lambda detail, hurst: math.pow(detail.lacunarity, -hurst),
+        lambda detail, gain: -math.log(gain, detail.lacunarity),
+    )
+    fractal_dimension = _roughness_as(
+        "Dimension", "Fractal dimension of the surface", 2, 2.95, lambda _, h: 3 - h, lambda _, d: 3 - d
+    )
+
+
+@dataclass(frozen=True, kw_only=True)
+class Plain(Group, modes="PLAIN"):
+    """The square landscape of mode PLAIN. The Detail group shapes it."""
+
+    sea_level: float = real(0, 0, 0.9, "Share of the height range that lies under water")
+    tile: bool = switch(False, "Make opposite edges equal in height and colour, so that copies join", label="Tiling")
+
+
+@dataclass(frozen=True, kw_only=True)
+class Heightmap(Group, modes="HEIGHTMAP"):
+    """What the values of an imported heightmap stand for."""
+
+    low: float = real(0, -1e6, 1e6, "Height of the lowest value", unit=Unit.METRES, label="Lowest")
+    high: float = real(0.55, -1e6, 1e6, "Height of the highest value", unit=Unit.METRES, label="Highest")
+    sea_level: float = real(0, -1e6, 1e6, "The height that is put at Z = 0", unit=Unit.METRES)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -64,13 +161,17 @@ class Erosion(Group):
     gullies: float = real(0.5, 0, 1, "How sharply small streams carve the slopes")
     inlets: float = real(0.15, 0, 1, "Floods the valley mouths into inlets")
     fjords: float = real(0, 0, 1, "How far inland ice has cut the largest valleys below the sea")
-    rain: float = real(0.5, 0, 1, "Number of droplets that wash soil from slopes into fans and valley floors", heading="Droplets")
+    rain: float = real(
+        0.5, 0, 1, "Number of droplets that wash soil from slopes into fans and valley floors", heading="Droplets"
+    )
     capacity: float = real(0.5, 0, 1, "How much soil a droplet can carry", label="Soil Load")
     pickup: float = real(0.3, 0, 1, "How fast a droplet erodes while it has room for more", label="Scouring")
     deposition: float = real(0.3, 0, 1, "How fast a droplet drops the soil that it cannot carry", label="Settling")
     evaporation: float = real(0.05, 0, 0.5, "Share of a droplet that dries at each step", label="Drying")
     inertia: float = real(0.3, 0, 0.95, "How much a droplet keeps its course instead of turning downhill")
-    scree: float = real(0.5, 0, 1, "How much rock crumbles from slopes steeper than the talus angle", heading="Rockfall")
+    scree: float = real(
+        0.5, 0, 1, "How much rock crumbles from slopes steeper than the talus angle", heading="Rockfall"
+    )
     talus_angle: float = real(40, 10, 70, "Steepest slope that loose rock keeps", unit=Unit.DEGREES)
 
 
@@ -81,7 +182,7 @@ class Water(Group):
     rivers: float = real(0.5, 0, 1, "How many streams show as rivers")
     river_width: float = real(0.4, 0, 1, "Width of the rivers, which grows downstream")
     lakes: int = integer(2, 0, 12, "Most lakes to hollow out of the valleys")
-    lake_size: float = real(0.4, 0, 1, "Size of the lakes")
+    lake_size: float = real(0.55, 0, 1, "Size of the lakes")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -94,7 +195,7 @@ class Terraces(Group):
 
 
 @dataclass(frozen=True, kw_only=True)
-class Shore(Group):
+class Shore(Group, modes="ISLAND PLAIN"):
     """Where land meets sea."""
 
     beaches: float = real(0.5, 0, 1, "Width of the beaches in bays and at river mouths")
@@ -175,10 +276,20 @@ class Settings(Group, root=True):
     size: float = real(5, 0.01, 1e6, "Width of the grid. Height scales with it", unit=Unit.METRES, slider=(1, 10000))
     relief: float = real(0.11, 0.001, 1, "Height of the peak as a share of the size")
     faceted: bool = switch(False, "Flat triangles for a low-poly look")
+    mode: str = choice(
+        {
+            "ISLAND": "Land in the middle of the sea",
+            "PLAIN": "A square landscape made of the detail field alone",
+            "HEIGHTMAP": "An imported heightmap",
+        },
+        "What the land starts from",
+    )
 
     landform: Landform = Landform()
     ridges: Ridges = Ridges()
     coast: Coast = Coast()
+    plain: Plain = Plain()
+    heightmap: Heightmap = Heightmap()
     detail: Detail = Detail()
     erosion: Erosion = Erosion()
     water: Water = Water()
@@ -191,7 +302,7 @@ class Settings(Group, root=True):
     attributes: Attributes = Attributes()
 
     height = View(
-        Parameter(Kind.REAL, 0.65, "Height of the peak above the sea", 0, 1e6, Unit.METRES),
+        Parameter(Kind.REAL, 0.55, "Height of the peak above the sea", 0, 1e6, Unit.METRES),
         stored="relief",
         read=lambda settings: settings.relief * settings.size,
         write=lambda settings, height: height / settings.size,

@@ -3,6 +3,8 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 
+import numpy as np
+
 from .grid import Field, resample
 
 
@@ -13,13 +15,10 @@ class Terrain:
     heights: Field  # metres above the sea
     colors: Field  # linear RGBA
     attributes: Mapping[str, Field]
-    size: float  # metres from the first column to the last
+    size: float  # metres along the longer side
 
-    @property
-    def resolution(self) -> int:
-        return len(self.heights)
-
-    def stretched(self, resolution: int) -> "Terrain":
+    def stretched(self, shape: tuple[int, ...]) -> "Terrain":
         """A quick stand-in for a finer build."""
-        heights, colors = (resample(each, resolution, cubic=False) for each in (self.heights, self.colors))
-        return Terrain(heights, colors, {}, self.size)
+        channels = [self.heights, *np.moveaxis(self.colors[..., :3], -1, 0)]
+        heights, *colors = (resample(np.ascontiguousarray(each), shape, cubic=False) for each in channels)
+        return Terrain(heights, np.stack([*colors, np.ones_like(heights)], -1), {}, self.size)

@@ -19,22 +19,23 @@ class Topology(NamedTuple):
     uvs: Field  # per corner
 
 
-def grid_topology(resolution: int, triangles: bool = False) -> Steps[Topology]:
-    vertex = np.arange(resolution**2, dtype=np.int32).reshape(resolution, resolution)
-    count = resolution * (resolution - 1)
-    east_edge = np.arange(count, dtype=np.int32).reshape(resolution, -1)
+def grid_topology(shape: tuple[int, ...], triangles: bool = False) -> Steps[Topology]:
+    rows, columns = shape
+    vertex = np.arange(rows * columns, dtype=np.int32).reshape(shape)
+    count = rows * (columns - 1)
+    east_edge = np.arange(count, dtype=np.int32).reshape(rows, -1)
     north_edge = count + vertex[:-1]
-    edges = np.empty((2 * count, 2), np.int32)
+    edges = np.empty((count + north_edge.size, 2), np.int32)
     edges[:count, 0], edges[count:, 0] = vertex[:, :-1].ravel(), vertex[:-1].ravel()
-    edges[:count, 1], edges[count:, 1] = edges[:count, 0] + 1, edges[count:, 0] + resolution
+    edges[:count, 1], edges[count:, 1] = edges[:count, 0] + 1, edges[count:, 0] + columns
     yield 0.2
     corners = np.stack([vertex[:-1, :-1], vertex[:-1, 1:], vertex[1:, 1:], vertex[1:, :-1]], -1).reshape(-1, 4)
+    yield 0.4
     sides = np.stack([east_edge[:-1], north_edge[:, 1:], east_edge[1:], north_edge[:, :-1]], -1).reshape(-1, 4)
     yield 0.6
     if triangles:
         edges, corners, sides = _split(edges, corners, sides)
-    along = (axis(resolution) + 1) / 2
-    uvs = (along + 1j * along[:, None]).astype(np.complex64).take(corners)
+    uvs = ((axis(columns) + 1j * axis(rows)[:, None] + (1 + 1j)) / 2).astype(np.complex64).ravel()[corners]
     return Topology(edges, corners, sides, uvs.view(np.float32))
 
 
@@ -44,18 +45,29 @@ def _split(edges: Numbers, corners: Numbers, sides: Numbers) -> tuple[Numbers, N
     corners, sides = (np.where(turned, np.roll(each, 1, 1), each) for each in (corners, sides))
     diagonals = np.arange(len(edges), len(edges) + len(corners), dtype=np.int32)
     sides = np.column_stack([sides[:, :2], diagonals, sides[:, 2:], diagonals])
-    return np.concatenate([edges, corners[:, ::2]]), corners[:, [0, 1, 2, 2, 3, 0]].reshape(-1, 3), sides.reshape(-1, 3)
+    return (
+        np.concatenate([edges, corners[:, ::2]]),
+        corners.take([0, 1, 2, 2, 3, 0], 1).reshape(-1, 3),
+        sides.reshape(-1, 3),
+    )
 
 
-def element_counts(resolution: int, triangles: bool) -> tuple[int, int, int]:
+def element_counts(shape: tuple[int, ...], triangles: bool) -> tuple[int, int, int]:
     """Vertices, edges and faces."""
-    cells = (resolution - 1) ** 2
-    return resolution**2, 2 * resolution * (resolution - 1) + cells * triangles, cells * (1 + triangles)
+    rows, columns = shape
+    cells = (rows - 1) * (columns - 1)
+    return rows * columns, 2 * rows * columns - rows - columns + cells * triangles, cells * (1 + triangles)
+
+
+def half_lengths(shape: tuple[int, ...], size: float) -> tuple[float, float]:
+    """East and north. The size is that of the longer side."""
+    north, east = (size / 2 * (side - 1) / (max(shape) - 1) for side in shape)
+    return east, north
 
 
 def vertex_positions(heights: Field, size: float) -> Field:
-    along = axis(len(heights)) * (size / 2)
-    positions = np.empty((*heights.shape, 3), np.float32)
-    positions[:] = np.stack([along, along, along], -1)
-    positions[..., 1], positions[..., 2] = along[:, None], heights
+    (rows, columns), (east, north) = heights.shape, half_lengths(heights.shape, size)
+    positions = np.empty((rows, columns, 3), np.float32)
+    positions[:] = (axis(columns) * east)[:, None].repeat(3, 1)
+    positions[..., 1], positions[..., 2] = axis(rows)[:, None] * north, heights
     return positions

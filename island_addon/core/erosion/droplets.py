@@ -43,7 +43,9 @@ def rain_on(heights: Field, starts: NDArray[np.complex64], erosion: Erosion, typ
     return Shower(change.reshape(heights.shape) * typical_drop, exported * typical_drop)
 
 
-def _trace(paths: Index, starts: NDArray[np.complex64], downhill: NDArray[np.complex64], width: int, inertia: float) -> None:
+def _trace(
+    paths: Index, starts: NDArray[np.complex64], downhill: NDArray[np.complex64], width: int, inertia: float
+) -> None:
     position, heading = starts + np.complex64(0.5 + 0.5j), np.zeros_like(starts)
     for cells in paths:
         whole = between(position.view(np.float32), 0, width - 1).astype(np.intp)

@@ -19,7 +19,8 @@ def troughs(heights: Field, extent: float) -> Field:
     depths = np.minimum(ice.flow / source_area - 0.6, 1)
 
     def profile(batch: slice, along: Field, distance2: Field) -> Field:
-        return smoothstep(1, 0.4, np.sqrt(distance2) / radii[batch]) * depths[batch]
+        result: Field = smoothstep(1, 0.4, np.sqrt(distance2) / radii[batch]) * depths[batch]
+        return result
 
     loss = np.zeros_like(heights)
     draw(loss, ice.starts, ice.ends, float(radii.max(initial=0)), profile)

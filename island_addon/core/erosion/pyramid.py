@@ -9,29 +9,38 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..grid import REFERENCE, Field, banded, between, resample, soften, positive
+from ..edges import Edges
+from ..grid import REFERENCE, Field, banded, between, positive, resample
 from ..seeds import stream
 from ..settings import Erosion
 from ..shape.landforms import draining_land
 from ..stages import Steps, part
-from .droplets import rain_on
 from .glaciers import troughs
-from .thermal import crumble
-from .valleys import Recipe, carve
+from .valleys import Recipe, Scale, carve
+from .weathering import weather
 
 VALLEYS = {
     32: Recipe(cycles=3, cuts=1, rate=0.6, reach=4, bumps=0.5, blur=0.1, steepest=7.8, drains=2, uplift=0.9),
     64: Recipe(cycles=3, cuts=1, rate=0.34, reach=5, bumps=0.9, blur=0.1, steepest=8.3, drains=1, uplift=0.9),
     REFERENCE: Recipe(cycles=2, cuts=1, rate=0.4, reach=5, bumps=1.1, blur=0, steepest=10.5, drains=1, lowland=0.5),
 }
-GULLIES = Recipe(cycles=1, cuts=2, rate=0.17, reach=5, bumps=0.7, blur=0.25, steepest=12.5, drains=0, lowland=0.05, uplift=1.08)
-MOST_DROPLETS = 50_000
+GULLIES = Recipe(
+    cycles=1, cuts=2, rate=0.17, reach=5, bumps=0.7, blur=0.25, steepest=12.5, drains=0, lowland=0.05, uplift=1.08
+)
+MARGIN = 10  # cells of land beyond an open edge
+
+
+class Site(NamedTuple):
+    relief: float
+    crater: float
+    edges: Edges
 
 
 class Rung(NamedTuple):
     heights: Field  # above the sea
     ratio: Field  # eroded over uneroded height, both from the rivers' base level
-    sea_level: float  # above the rivers' base level
+    base_depth: float  # of that level below the uneroded land's sea
+    sea_level: float  # above that level
     sediment: Field
     scree: Field
 
@@ -42,46 +51,58 @@ def ladder(resolution: int) -> list[int]:
     return [*(REFERENCE << step for step in range(1, count)), resolution][:count]
 
 
-def first_rung(seed: int, erosion: Erosion, crater: float, relief: float, uneroded: Field) -> Steps[Rung]:
+def first_rung(seed: int, erosion: Erosion, site: Site, uneroded: Field) -> Steps[Rung]:
     random = stream(seed, "valleys")
-    ground = uneroded + _base_depth(erosion)
-    ratio = np.ones((2, 2), np.float32)
-    for size, recipe in VALLEYS.items():
-        base = resample(ground, size)
-        ratio = _inherited(ratio, size)
-        steps = carve(base * ratio, draining_land(base, crater), recipe, 2 * erosion.valleys, random)
-        heights = yield from part(steps, 0, 0)
-        ratio = _ratio(heights, base, ratio)
-    heights, sediment, scree = yield from _weather(heights, random, erosion, relief)
+    sea_cells = np.count_nonzero(uneroded <= 0)
     # Rivers cut below the sea, which then rises until as much land is left as there was.
-    last_wet = np.count_nonzero(uneroded <= 0) - 1
-    sea_level = float(np.partition(heights.ravel(), last_wet)[last_wet]) if _base_depth(erosion) else 0
+    base_depth = 0.25 * max(erosion.inlets, min(0.5, 3 * erosion.fjords)) * bool(sea_cells)
+    ground = uneroded + base_depth
+    ratio = np.ones((32, 32), np.float32)
+    for size, recipe in VALLEYS.items():
+        base, ratio = resample(ground, size), _inherited(ratio, size)
+        strength = erosion.valleys + (erosion.gullies if size == REFERENCE else erosion.valleys)
+        heights = yield from part(_carved(base * ratio, site, recipe, strength, random), 0, 0)
+        if size < REFERENCE:
+            ratio = _ratio(heights, base, ratio)
+    heights, sediment, scree = yield from _weathered(heights, site, erosion, random)
+    sea_level = float(np.partition(heights.ravel(), sea_cells - 1)[sea_cells - 1]) if base_depth else 0
     sea_level = min(max(sea_level, 0), 0.9 * abs(float(heights.max())))
-    if erosion.fjords:
-        heights = heights - positive(heights) * troughs(heights, erosion.fjords)
-    return Rung(heights - sea_level, _ratio(heights, ground, ratio), sea_level, sediment, scree)
+    if erosion.fjords and sea_cells:
+        heights = site.edges.joined(heights - positive(heights) * troughs(heights, erosion.fjords))
+    return Rung(heights - sea_level, _ratio(heights, ground, ratio), base_depth, sea_level, sediment, scree)
 
 
-def next_rung(seed: int, erosion: Erosion, crater: float, relief: float, coarser: Rung, uneroded: Field) -> Steps[Rung]:
+def next_rung(seed: int, erosion: Erosion, site: Site, coarser: Rung, uneroded: Field) -> Steps[Rung]:
     size = len(uneroded)
     random = stream(seed, "gullies", size)
-    base = uneroded + _base_depth(erosion)
-    ratio = _inherited(coarser.ratio, size)
-    land = draining_land(base, crater)
+    base, ratio = uneroded + coarser.base_depth, _inherited(coarser.ratio, size)
     yield 0.1
-    # Each rung adds slope to the last one's, so finer ones must add less or the land turns to fur.
-    fade = (2 * REFERENCE / size) ** 0.4
-    recipe = GULLIES._replace(rate=GULLIES.rate * fade, bumps=GULLIES.bumps * fade, steepest=GULLIES.steepest / fade**0.8)
-    heights = yield from part(carve(base * ratio, land, recipe, 2 * erosion.gullies, random), 0.1, 0.6)
-    heights, sediment, scree = yield from part(_weather(heights, random, erosion, relief), 0.6, 0.9)
+    heights = yield from part(_carved(base * ratio, site, gullies(size), 2 * erosion.gullies, random), 0.1, 0.6)
+    heights, sediment, scree = yield from part(_weathered(heights, site, erosion, random), 0.6, 0.9)
     yield 0.9
     sediment += resample(coarser.sediment, size, cubic=False)
     scree += resample(coarser.scree, size, cubic=False)
-    return Rung(heights - coarser.sea_level, _ratio(heights, base, ratio), coarser.sea_level, sediment, scree)
+    ratio = _ratio(heights, base, ratio)
+    return Rung(heights - coarser.sea_level, ratio, coarser.base_depth, coarser.sea_level, sediment, scree)
 
 
-def _base_depth(erosion: Erosion) -> float:
-    return 0.25 * max(erosion.inlets, min(0.5, 3 * erosion.fjords))
+def gullies(size: int) -> Recipe:
+    """Each rung adds slope to the last one's, so finer ones must add less or the land turns to fur."""
+    fade = (2 * REFERENCE / size) ** 0.4
+    return GULLIES._replace(rate=GULLIES.rate * fade, bumps=GULLIES.bumps * fade, steepest=GULLIES.steepest / fade**0.8)
+
+
+def _carved(heights: Field, site: Site, recipe: Recipe, strength: float, random: np.random.Generator) -> Steps[Field]:
+    scale = Scale(max(float(heights.max()), 1e-6), len(heights))
+    padded = site.edges.padded(heights, MARGIN)
+    carved = yield from carve(padded, draining_land(padded, site.crater), recipe, scale, strength, random)
+    return site.edges.cropped(carved, MARGIN)
+
+
+def _weathered(heights: Field, site: Site, erosion: Erosion, random: np.random.Generator) -> Steps[list[Field]]:
+    scale = Scale(max(float(heights.max()), 1e-6), len(heights))
+    fields = yield from weather(site.edges.padded(heights, MARGIN), erosion, scale, site.relief, random)
+    return [site.edges.cropped(field, MARGIN) for field in fields]
 
 
 def _inherited(ratio: Field, size: int) -> Field:
@@ -94,21 +115,3 @@ def _ratio(heights: Field, base: Field, at_sea: Field) -> Field:
         return between((heights * base + 1e-7 * at_sea) / (base * base + 1e-7), 0.02, 3)
 
     return banded(formula, heights, base, at_sea)
-
-
-def _weather(heights: Field, random: np.random.Generator, erosion: Erosion, relief: float) -> Steps[tuple[Field, ...]]:
-    """Rain, then rockfall. Returns the heights, and the sediment and scree that they left."""
-    size = len(heights)
-    peak = max(float(heights.max()), 1e-6)
-    yield 0
-    dry = np.flatnonzero(heights > 0)
-    sediment = np.zeros_like(heights)
-    if count := int(erosion.rain * min(0.5 * len(dry), MOST_DROPLETS)):
-        rows, columns = np.divmod(dry.take(np.sort(random.integers(0, len(dry), count))), size)
-        starts = (columns + 1j * rows + random.uniform(-0.5, 0.5, 2 * count).view(complex)).astype(np.complex64)
-        change = soften(rain_on(heights, starts, erosion, typical_drop=3 * peak / size).change)
-        heights, sediment = heights + change, positive(change)
-    yield 0.6
-    talus = math.tan(math.radians(erosion.talus_angle)) * peak / relief / (size - 1)
-    settled = crumble(heights, talus, erosion.scree) if erosion.scree else heights
-    return settled, sediment, positive(settled - heights)

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..grid import COARSE, Field, Resampled, banded, blurs, gradient, resample, resampled, soften, positive
+from ..grid import COARSE, Field, Resampled, banded, blurs, gradient, positive, resample, resampled, soften
 from ..stages import Steps
 from ..water.depressions import drain
 from ..water.routing import Land, steepest_descent
@@ -27,11 +27,18 @@ class Recipe(NamedTuple):
     lowland: float = 1  # share of the carving that land near the sea gets
 
 
-def carve(heights: Field, land: Land, recipe: Recipe, strength: float, random: np.random.Generator) -> Steps[Field]:
+class Scale(NamedTuple):
+    peak: float  # the height of a mountain
+    cells: int  # across an island's grid
+
+
+def carve(
+    heights: Field, land: Land, recipe: Recipe, scale: Scale, strength: float, random: np.random.Generator
+) -> Steps[Field]:
     if not strength:
         return heights
-    size, before = len(heights), heights
-    steepest = recipe.steepest * max(float(heights.max()), 1e-6) / size / min(1, 3 * strength)
+    before = heights
+    steepest = recipe.steepest * scale.peak / scale.cells / min(1, 3 * strength)
     heights = _roughened(heights, random, recipe.bumps * min(1, 1.5 * strength))
     heights = slide(heights, steepest)
     jitter = int(random.integers(1 << 30))
@@ -44,7 +51,7 @@ def carve(heights: Field, land: Land, recipe: Recipe, strength: float, random: n
             start = heights.take(land.cells)
             heights.ravel()[land.cells] = incise(heights, network, start, recipe.rate * strength, recipe.reach)
         yield (cycle + 1) / recipe.cycles
-        heights = _uplifted(before, slide(heights, steepest), recipe)
+        heights = _uplifted(before, slide(heights, steepest), recipe, 0.3 * scale.peak)
     return heights
 
 
@@ -58,9 +65,9 @@ def _roughened(heights: Field, random: np.random.Generator, amount: float) -> Fi
     return banded(formula, heights, soften(random.random(heights.shape, np.float32)), *gradient(heights))
 
 
-def _uplifted(before: Field, after: Field, recipe: Recipe) -> Field:
+def _uplifted(before: Field, after: Field, recipe: Recipe, hill: float) -> Field:
     """Give back the broad part of what was cut, which raises the divides between the streams."""
-    size, hill = len(before), max(0.3 * float(before.max()), 1e-9)
+    size = len(before)
     loss = before - after
     smooth_loss = soften(loss)
     broad_loss: Field | Resampled

@@ -1,15 +1,16 @@
 """Spectral synthesis: Gaussian Fourier coefficients with power |k|^-beta."""
 
+import itertools
 import math
 from functools import lru_cache
 
 import numpy as np
 from numpy.typing import NDArray
 
-from ..grid import Field, bands, resample
+from ..grid import REFERENCE, Field, bands
 
-REFERENCE_SIZE = 128
-FIRST_SHELL = 32
+Spectrum = NDArray[np.complex64]
+SHELL = 32
 
 
 def _power_law(size: int, beta: float, lowest: float) -> Field:
@@ -25,46 +26,52 @@ def _power_law(size: int, beta: float, lowest: float) -> Field:
 
 @lru_cache(maxsize=8)
 def unit_amplitudes(size: int, beta: float, lowest: float) -> Field:
-    """Scaled for a variance of 1 up to REFERENCE_SIZE; finer waves add a little on top."""
-    power = _power_law(min(size, REFERENCE_SIZE), beta, lowest).astype(np.float64) ** 2
+    """Scaled for a variance of 1 up to the reference size; finer waves add a little on top."""
+    power = _power_law(min(size, REFERENCE), beta, lowest).astype(np.float64) ** 2
     return _power_law(size, beta, lowest) * (1 / math.sqrt(4 * power[:, 1:].sum() + power[:, 0].sum()))
 
 
-def complex_noise(random: np.random.Generator, shape: tuple[int, ...]) -> NDArray[np.complex64]:
+def complex_noise(random: np.random.Generator, shape: tuple[int, ...]) -> Spectrum:
     return random.standard_normal((*shape, 2), dtype=np.float32).view(np.complex64)[..., 0]
 
 
-def spectral_tile(size: int, beta: float, random: np.random.Generator, lowest: float = 1) -> Field:
-    """A periodic field with no wave longer than 1 / lowest of the tile. The size is a power of two.
+def white_spectrum(half: int, random: np.random.Generator) -> Spectrum:
+    """Noise for the frequencies [-half, half) north by [0, half) east, in FFT order.
 
-    Coefficients are drawn in square shells from the lowest frequencies outward,
-    so a larger tile has the same waves as a smaller one, and finer ones besides.
+    It is drawn in square shells from the lowest frequencies outward, so a larger
+    spectrum has the same waves as a smaller one, and finer ones besides.
     """
-    half = size // 2
-    spectrum = np.empty((size, half), np.complex64)
-    inner, outer = 0, FIRST_SHELL
-    while inner < half:
+    shells = [0]
+    while shells[-1] < half:
+        shells.append(shells[-1] + max(SHELL, 1 << shells[-1].bit_length() >> 3))
+    size = 2 * shells[-1]
+    spectrum = np.empty((size, size // 2), np.complex64)
+    for inner, outer in itertools.pairwise(shells):
         blocks = [spectrum[inner:outer, :outer], spectrum[size - outer : size - inner, :outer]]
         for block in blocks + [spectrum[:inner, inner:outer], spectrum[-inner:, inner:outer]] * (inner > 0):
             block[:] = complex_noise(random, block.shape)
-        inner, outer = outer, 2 * outer
-    spectrum *= unit_amplitudes(size, beta, lowest)
+    return spectrum if size == 2 * half else np.concatenate([spectrum[:half, :half], spectrum[-half:, :half]])
+
+
+def synthesize(spectrum: Spectrum, samples: int) -> Field:
+    """The first samples × samples of the periodic field; the spectrum is used up."""
+    size, kept = len(spectrum), min(samples, len(spectrum))
     # In bands, since numpy 1 transforms in double precision and would make four copies of it all.
-    for columns in bands(half, 2 * size):
-        spectrum[:, columns] = np.fft.ifft(spectrum[:, columns].T, norm="forward").T
-    tile = np.empty((size, size), np.float32)
-    for rows in bands(size, size):
-        tile[rows] = np.fft.irfft(spectrum[rows], size, norm="forward")
-    return tile
+    for columns in bands(spectrum.shape[1], size):
+        spectrum[:kept, columns] = np.fft.ifft(spectrum[:, columns].T, norm="forward")[:, :kept].T
+    field = np.empty((samples, samples), np.float32)
+    for rows in bands(kept, size):
+        field[rows, :kept] = np.fft.irfft(spectrum[rows], size, norm="forward")[:, :kept]
+    if samples > size:
+        field[:size, size] = field[:size, 0]
+        field[size] = field[0]
+    return field
 
 
-def spectral_field(
-    resolution: int, beta: float, random: np.random.Generator, lowest: float = 1, finest: int = 4096
-) -> Field:
-    """One period of the field on any grid; opposite edges are equal. `finest` caps the tile's size."""
-    size = min(finest, max(2 * FIRST_SHELL, 1 << math.ceil(math.log2(resolution / 1.2))))
-    wrapped = np.empty((size + 1, size + 1), np.float32)
-    wrapped[:-1, :-1] = spectral_tile(size, beta, random, lowest)
-    wrapped[-1, :-1] = wrapped[0, :-1]
-    wrapped[:, -1] = wrapped[:, 0]
-    return resample(wrapped, resolution)
+def spectral_tile(cells: int, beta: float, random: np.random.Generator, lowest: float = 1) -> Field:
+    """One period on cells + 1 samples, so opposite edges are equal. No wave is longer than 1 / lowest of it."""
+    if cells < 8 or cells % 2:
+        raise ValueError(f"cells must be an even number from 8, not {cells}")
+    spectrum = white_spectrum(cells // 2, random)
+    spectrum *= unit_amplitudes(cells, beta, lowest)
+    return synthesize(spectrum, cells + 1)

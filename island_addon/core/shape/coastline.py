@@ -24,7 +24,8 @@ def outline(seed: int, coast: Coast, layout: Layout) -> Field:
     radii = coast.radius * np.maximum(1 + coast.amplitude * waves, NARROWEST)
     points = layout.stretched(radii[::16] * _COMPASS)
     extent = ((points.real**2) ** 2 + (points.imag**2) ** 2).max() ** 0.25
-    return (radii * min(1, WIDEST / extent)).astype(np.float32)
+    result: Field = (radii * min(1, WIDEST / extent)).astype(np.float32)
+    return result
 
 
 def inland(radii: Field, frame: tuple[Field, Field], resolution: int) -> Field:
@@ -40,7 +41,8 @@ def inland(radii: Field, frame: tuple[Field, Field], resolution: int) -> Field:
         share = distance * inverses.take(place, mode="clip")
         # Away from the outline its fine waves would show as spokes, so they fade there.
         inside = 1 - share
-        return inside - (distance * inverse_mean - share) * clamp(inside * inside * 5) * 0.8
+        result: Field = inside - (distance * inverse_mean - share) * clamp(inside * inside * 5) * 0.8
+        return result
 
     return banded(formula, *(resampled(each, resolution) for each in frame))
 

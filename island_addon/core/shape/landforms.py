@@ -7,8 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..fields.smooth import Variation
-from ..fields.spectral import spectral_field
-from ..grid import COARSE, Field, axis, banded, mix, ramp, resample, resampled, smoothstep, soften, positive
+from ..grid import COARSE, Field, axis, banded, mix, positive, ramp, resample, resampled, smoothstep, soften
 from ..seeds import stream
 from ..settings import Landform
 from ..water.routing import Land
@@ -26,11 +25,9 @@ class Massif(NamedTuple):
     islets: Field | None  # like `inland`, for the archipelago
 
 
-def detail_field(seed: int, roughness: float, resolution: int) -> Field:
-    return spectral_field(resolution, 4 - 2 * roughness, stream(seed, "detail"), lowest=3)
-
-
-def massif(seed: int, variation: Variation, form: Landform, layout: Layout, frame: tuple[Field, Field], ridges: Field) -> Massif:
+def massif(
+    seed: int, variation: Variation, form: Landform, layout: Layout, frame: tuple[Field, Field], ridges: Field
+) -> Massif:
     resolution = len(ridges)
     x, y = axis(resolution), axis(resolution)[:, None]
     side = layout.lowland_side
@@ -112,5 +109,5 @@ def draining_land(heights: Field, crater: float) -> Land:
     dry = heights > 0
     if crater:
         distance = _crater_distance(len(heights), crater)
-        dry &= distance > max(CRATER_FLOOR, distance.min())
+        dry &= distance > max(CRATER_FLOOR, float(distance.min()))
     return Land.of(dry)

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ..grid import Field, banded, mix, ramp, resample, soften, positive
+from ..grid import Field, banded, mix, positive, ramp, resample, soften
 from .landforms import rim, within_grid
 
 
@@ -18,11 +18,16 @@ def with_reef(lagoon: float, relief: float, heights: Field, inland: Field, detai
         crest = np.maximum(crest, 0.12 * crest) - 0.005 * ramp(-1.3, -1.9, detail)
         outer = crest - (0.5 * positive(crest) + 0.0009) * across * across - 0.004 * np.minimum(across + 0.5, 0) ** 2
         lagoon_floor = -(0.0022 + 0.011 * ramp(1, 8, across)) * np.exp(-0.2 * detail)
-        reef = np.where(across > 0, np.maximum(outer, lagoon_floor), outer) - 0.03 * (1 - grown + ramp(0.7, 0.95, rim_x + rim_y))
-        return np.maximum(heights, reef)
+        reef = np.where(across > 0, np.maximum(outer, lagoon_floor), outer) - 0.03 * (
+            1 - grown + ramp(0.7, 0.95, rim_x + rim_y)
+        )
+        result: Field = np.maximum(heights, reef)
+        return result
 
     resolution = len(heights)
-    return banded(formula, heights, resample(inland, resolution), soften(resample(detail, resolution)), *rim(resolution))
+    return banded(
+        formula, heights, resample(inland, resolution), soften(resample(detail, resolution)), *rim(resolution)
+    )
 
 
 def sandy(lagoon: float, beach: Field, inland: Field) -> Field:

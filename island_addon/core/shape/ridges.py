@@ -62,6 +62,7 @@ def _draw_generation(log_height: Field, generation: Generation, layout: Layout, 
     def profile(batch: slice, along: Field, distance2: Field) -> Field:
         climb = last[batch] - first[batch]
         crest = along * (climb - saddle * (1 - along)) if saddle else along * climb
-        return first[batch] + crest - distance2 * (1 / width**2)
+        result: Field = first[batch] + crest - distance2 * (1 / width**2)
+        return result
 
     draw(log_height, layout.stretched(generation.starts), layout.stretched(generation.ends), REACH * width, profile)

@@ -4,8 +4,23 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ..edges import Edges
 from ..fields.smooth import Variation
-from ..grid import COARSE, Field, banded, between, blurs, soften, clamp, mix, ramp, resample, resampled, smoothstep, positive
+from ..grid import (
+    COARSE,
+    Field,
+    banded,
+    between,
+    blurs,
+    clamp,
+    mix,
+    positive,
+    ramp,
+    resample,
+    resampled,
+    smoothstep,
+    soften,
+)
 from ..settings import Shore
 from .landforms import rim
 
@@ -17,15 +32,15 @@ LOWEST_PEAK = 0.02  # land lower than this is all but drowned, and is not stretc
 class Coastal(NamedTuple):
     """Coarse fields that say what kind of shore is near."""
 
+    peak: float  # at the reference size; all resolutions are scaled alike by it
     beach: Field  # 0 to 1
     sandiness: Field  # 1 on a beach, -1 on a rocky shore
     cliff: Field  # height, as a share of the peak
     offshore: Field  # 0 on the shelf, 1 in open sea
-    peak: float  # at the reference size; all resolutions are scaled alike by it
     graded: Field  # the smooth heights that waves would leave, as a share of the peak
 
 
-def survey(variation: Variation, shore: Shore, heights: Field) -> Coastal:
+def survey(variation: Variation, shore: Shore, edges: Edges, heights: Field) -> Coastal:
     coarse = resample(heights, COARSE, cubic=False)
     peak = max(float(heights.max()), LOWEST_PEAK)
     coarse = coarse * (1 / peak)
@@ -40,17 +55,18 @@ def survey(variation: Variation, shore: Shore, heights: Field) -> Coastal:
     rock = (1 - beach) * coast * min(1, 2 * shore.cliffs)
     beach *= coast * min(1, 4 * shore.beaches)
 
-    rim_x, rim_y = rim(COARSE)
     offshore = smoothstep(0.7, 0.05, np.sqrt(positive(nearness)) * np.exp(0.36 * noise))
-    offshore = np.maximum(offshore, smoothstep(0.5, 0.9, rim_x + rim_y)) * (1 - land)
-    return Coastal(beach, beach - rock, cliff, offshore, peak, soften(between(coarse, -0.05, 0.05)))
+    if edges is Edges.SEA:
+        offshore = np.maximum(offshore, smoothstep(0.5, 0.9, np.add(*rim(COARSE))))
+    fields = beach, beach - rock, cliff, offshore * (1 - land), soften(between(coarse, -0.05, 0.05))
+    return Coastal(peak, *map(edges.joined, fields))
 
 
 def beach_height(shore: Shore, relief: float) -> float:
     return min(0.0035, 0.35 * relief) * shore.beaches
 
 
-def shape_shore(shore: Shore, relief: float, coastal: Coastal, heights: Field) -> Field:
+def shape_shore(shore: Shore, relief: float, edges: Edges, coastal: Coastal, heights: Field) -> Field:
     resolution = len(heights)
     scale = relief / coastal.peak
     berm = max(3 * beach_height(shore, relief), 1e-6)
@@ -62,7 +78,9 @@ def shape_shore(shore: Shore, relief: float, coastal: Coastal, heights: Field) -
         cliff = cliff * relief
         spared = clamp((heights - cliff) / (0.5 * cliff + least_run) + 1)
         # Waves take what is lower than the cliff, and what they spare stands tall.
-        heights += cliff * (spared * spared * (3 - 2 * spared) * (0.7 + 1.3 * clamp(1 - heights * (2.5 / relief))) - 0.7)
+        heights += cliff * (
+            spared * spared * (3 - 2 * spared) * (0.7 + 1.3 * clamp(1 - heights * (2.5 / relief))) - 0.7
+        )
         # Waves spread sand into smooth, gentle arcs.
         worked = beach * berm**2 / (berm**2 + heights * heights)
         heights += (graded * (0.25 * relief) - heights) * worked * 0.93
@@ -72,15 +90,19 @@ def shape_shore(shore: Shore, relief: float, coastal: Coastal, heights: Field) -
 
     coarse = coastal.beach, coastal.cliff, coastal.offshore, coastal.graded
     shaped = banded(formula, heights, *(resampled(field, resolution, cubic=False) for field in coarse))
-    shaped[[0, -1]] = shaped[:, [0, -1]] = -SEA_DEPTH
+    if edges is Edges.SEA:
+        shaped[[0, -1]] = shaped[:, [0, -1]] = -SEA_DEPTH
     return shaped
 
 
-def sized(relief: float, resolution: int, heights: Field) -> Field:
+def sized(relief: float, resolution: int, edges: Edges, heights: Field) -> Field:
     """At the mesh's resolution, with the peak exactly at the relief."""
     heights = resample(heights, resolution, cubic=resolution > len(heights) * 0.7)
     peak = float(heights.max())
-    if peak <= 0:  # the grid is too coarse to catch the land: raise its shallowest point
+    if peak <= 0:
+        if edges is not Edges.SEA:
+            return heights
+        # The grid is too coarse to catch the land: raise its shallowest point.
         heights = heights.copy()
         heights.ravel()[heights.argmax()] = peak = relief
 
@@ -90,6 +112,6 @@ def sized(relief: float, resolution: int, heights: Field) -> Field:
     def formula(heights: Field) -> Field:
         land = positive(heights)
         share = land / peak
-        return share * (1 + slack * (share * share * share - 1)) * relief + np.maximum(heights - land, np.float32(-SEA_DEPTH))
+        return share * (1 + slack * (share * share * share - 1)) * relief + (heights - land)
 
     return banded(formula, heights)

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ..grid import Field, banded, mix, smoothstep, positive
+from ..grid import Field, banded, mix, positive, smoothstep
 from ..settings import Terraces
 
 
@@ -16,6 +16,7 @@ def terraced(terraces: Terraces, reference: Field, heights: Field) -> Field:
         within = layers - np.floor(layers)
         # From a ledge, a talus slope leads up to the next wall.
         stepped = 0.12 * within + 0.3 * smoothstep(0.25, 0.9, within) + 0.58 * smoothstep(0.7, 0.97, within)
-        return heights + (mix(within, stepped, terraces.strength) - within) * step
+        result: Field = heights + (mix(within, stepped, terraces.strength) - within) * step
+        return result
 
     return banded(formula, heights)

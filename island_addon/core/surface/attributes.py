@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from ..grid import Field, clamp, gradient, resample, scattered, positive
+from ..grid import Field, clamp, gradient, positive, resample, scattered
 from .biomes import Cover, Form
 
 LEAST_AREA = 1e-5  # share of the grid at which `flow` starts; it is 1 at a tenth

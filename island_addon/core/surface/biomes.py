@@ -6,8 +6,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..fields.spectral import spectral_field
-from ..grid import COARSE, REFERENCE, Field, Index, bands, clamp, gradient, ramp, positive, resample, sample, soften
+from ..edges import Edges
+from ..fields.methods import power_of_two_cells
+from ..fields.spectral import spectral_tile
+from ..grid import COARSE, REFERENCE, Field, Index, bands, clamp, gradient, positive, ramp, resample, sample, soften
 from ..seeds import stream
 from ..settings import Biomes
 from ..stages import Steps
@@ -40,20 +42,22 @@ class Traces(NamedTuple):
     scree: Field
 
 
-def land_form(relief: float, heights: Field) -> Form:
+def land_form(relief: float, edges: Edges, heights: Field) -> Form:
     resolution = len(heights)
     cells = np.flatnonzero(heights > 0)
     height = heights.ravel()[cells]
     east, north = (each.ravel()[cells] * (resolution - 1) for each in gradient(heights))
-    hollow = (soften(heights).ravel()[cells] - height) * (resolution * 1.6 / relief)
-    broad = soften(resample(heights, min(resolution, COARSE), cubic=False))
+    hollow = (edges.cropped(soften(edges.padded(heights, 1)), 1).ravel()[cells] - height) * (resolution * 1.6 / relief)
+    broad = edges.cropped(soften(edges.padded(resample(heights, min(resolution, COARSE), cubic=False), 1)), 1)
     valley = (sample(broad, resolution, cells) - height) * (45 / relief)
     return Form(cells, height, east, north, hollow / (0.6 + np.abs(hollow)), valley / (0.6 + np.abs(valley)))
 
 
 def grain(resolution: int) -> Field:
     """Fine noise that all seeds share, each starting at another place in it."""
-    return spectral_field(resolution, 1.9, stream(0, "grain"), lowest=8, finest=2048)
+    return resample(
+        spectral_tile(min(power_of_two_cells(max(resolution, 32)), 2048), 1.9, stream(0, "grain"), 8), resolution
+    )
 
 
 @lru_cache(maxsize=1)
@@ -63,8 +67,15 @@ def _rock_bands() -> Field:
 
 
 def cover(
-    seed: int, biomes: Biomes, relief: float, sand_height: float, form: Form, traces: Traces | None,
-    noise: Field, moisture: Field, beach: Field,
+    seed: int,
+    biomes: Biomes,
+    relief: float,
+    sand_height: float,
+    form: Form,
+    traces: Traces | None,
+    noise: Field,
+    moisture: Field,
+    beach: Field,
 ) -> Steps[Cover]:
     resolution = len(noise)
     start = round(seed * 0.618034 % 1 * (resolution - 1)) * resolution + round(seed * 0.414214 % 1 * (resolution - 1))
@@ -75,7 +86,7 @@ def cover(
     steepness = min(1, REFERENCE / resolution) ** 0.1 / math.tan(math.radians(biomes.cliff_angle))
     for band in bands(len(form.cells), 2):
         cells = form.cells[band]
-        here = Form(*(each[band] for each in form))
+        here = Form._make(each[band] for each in form)
         jitter = noise.take(cells + start, mode="wrap") * (2 * biomes.jitter)
         damp = moisture[band]
         left = None if traces is None else Traces(*(each[band] for each in traces))
@@ -91,8 +102,15 @@ def cover(
 
 
 def _coverages(
-    biomes: Biomes, steepness: float, relief: float, sand_height: float, form: Form, traces: Traces | None,
-    jitter: Field, damp: Field, beach: Field,
+    biomes: Biomes,
+    steepness: float,
+    relief: float,
+    sand_height: float,
+    form: Form,
+    traces: Traces | None,
+    jitter: Field,
+    damp: Field,
+    beach: Field,
 ) -> tuple[Field | float, ...]:
     """How much of what lies beneath each layer hides, in the order of LAYERS."""
     altitude = form.height * (1 / relief)
@@ -100,7 +118,9 @@ def _coverages(
     steep = slope * steepness * (1 + 0.35 * positive(-form.hollow))  # a crest is level, but its sides are not
     sheltered = form.hollow * 0.5 + form.valley * 0.5
     # Slopes that face south are warmer. That, and the noise, keep the belts off the contour lines.
-    warmth = (1.9 * biomes.temperature - 0.28) - altitude + 0.035 * jitter + 0.07 * form.north / (0.5 + slope) - 0.3 * damp
+    warmth = (
+        (1.9 * biomes.temperature - 0.28) - altitude + 0.035 * jitter + 0.07 * form.north / (0.5 + slope) - 0.3 * damp
+    )
     alpine = warmth - biomes.barren
     moisture = damp + biomes.moisture + 0.045 * jitter + 0.17 * sheltered - 0.05 * steep
     if traces is not None:
@@ -109,7 +129,9 @@ def _coverages(
 
     snow = ramp(0.03, -0.03, warmth - 0.13 * sheltered) * ramp(1.35, 1.1, steep - 0.55 * sheltered)
     spray = positive(-beach) * ramp(0.12, 0.05, altitude)
-    cliff = ramp(0.88, 1.12, steep * (1 + 2.2 * spray) + 0.09 * jitter - 0.22 * sheltered + 0.3 * ramp(0.2, -0.05, alpine))
+    cliff = ramp(
+        0.88, 1.12, steep * (1 + 2.2 * spray) + 0.09 * jitter - 0.22 * sheltered + 0.3 * ramp(0.2, -0.05, alpine)
+    )
     sand = ramp(0, 0.25, beach * (1 + 0.1 * jitter) - 0.1 - low)
     high_rock = ramp(0.06, -0.06, alpine + 0.08 * sheltered)
     marsh = ramp(0.12, 0.04, slope) * ramp(0.12, 0.05, altitude) * ramp(0.55, 0.7, moisture)
@@ -117,19 +139,26 @@ def _coverages(
     grass = ramp(0.25, 0.48, moisture)
     if traces is None:
         return 0, snow, cliff, sand, 0, high_rock, marsh, forest, grass
-    scree = ramp(0.4, 1.2, traces.scree + 0.15 * jitter) * ramp(0.45, 0.7, steep) * ramp(0.65, 0.4, moisture * clamp(warmth * 2))
+    scree = (
+        ramp(0.4, 1.2, traces.scree + 0.15 * jitter)
+        * ramp(0.45, 0.7, steep)
+        * ramp(0.65, 0.4, moisture * clamp(warmth * 2))
+    )
     return traces.wetness, snow, cliff, sand, scree, high_rock, marsh, forest, grass
 
 
 def _tone(biomes: Biomes, altitude: Field, jitter: Field, damp: Field, shares: Field) -> Field:
     water, snow, cliff, sand, _, high_rock, *_ = shares
     beds = _rock_bands().take(((altitude + 0.2 * damp + 0.004 * jitter + 1) * 260).astype(np.intp), mode="wrap")
-    return 1 + beds * (cliff + 0.5 * high_rock) * (0.75 * biomes.strata) - jitter * (1 - water - snow - 0.7 * sand) * 0.055
+    result: Field = (
+        1 + beds * (cliff + 0.5 * high_rock) * (0.75 * biomes.strata) - jitter * (1 - water - snow - 0.7 * sand) * 0.055
+    )
+    return result
 
 
-def erosion_traces(form: Form, wetness: Field, scree: Field, eroded_peak: Field) -> Traces:
+def erosion_traces(form: Form, edges: Edges, wetness: Field, scree: Field, eroded_peak: Field) -> Traces:
     resolution = len(wetness)
     near = soften(resample(wetness, min(resolution, 2 * REFERENCE), cubic=False), 2 if resolution <= REFERENCE else 6)
-    riverside = clamp(sample(near, resolution, form.cells) * 4)
+    riverside = clamp(sample(edges.joined(near), resolution, form.cells) * 4)
     scree = sample(scree, resolution, form.cells) * (1500 / max(float(eroded_peak.max()), 1e-6))
     return Traces(wetness.ravel()[form.cells], riverside, scree)

@@ -42,7 +42,8 @@ def lighting(shading: Shading, form: Form, cover: Cover) -> Field:
         toward_sun = form.east * math.sin(bearing) + form.north * math.cos(bearing)
         lit = (math.sin(height) - math.cos(height) * toward_sun) / np.sqrt(1 + form.east**2 + form.north**2)
         light *= 1 + shading.hillshade * ((0.15 + clamp(lit)) / (0.15 + math.sin(height)) - 1)
-    return light * cover.tone
+    result: Field = light * cover.tone
+    return result
 
 
 def paint(palette: Palette, heights: Field, form: Form, cover: Cover, light: Field) -> Steps[Field]:

@@ -21,15 +21,31 @@ class SeaSurface(NamedTuple):
 
 
 def sea_surface(palette: Palette, size: float, heights: Field) -> SeaSurface:
-    inner = resample(heights, min(len(heights), FINEST), cubic=False)
-    floor = np.full((len(inner) + 2 * RINGS,) * 2, inner[0, 0] / size, np.float32)
-    np.multiply(inner, 1 / size, out=floor[RINGS:-RINGS, RINGS:-RINGS])
+    inner = resample(heights, min(max(heights.shape), FINEST), cubic=False)
+    padded = np.arange(-RINGS, len(inner) + RINGS)
+    floor = (inner * (1 / size)).take(padded, 0, mode="clip").take(padded, 1, mode="clip")
     east, north = gradient(floor)
     slope = np.sqrt(east * east + north * north) * len(inner)
     return SeaSurface(water_colors(palette, floor), -floor / np.minimum(slope + 0.06, np.float32(0.5)))
 
 
-def sea_positions(size: float, resolution: int) -> tuple[Field, Field]:
+def is_surrounded(heights: Field) -> bool:
+    """Whether the sea can go on beyond a square grid."""
+    rim = np.concatenate([heights[0], heights[-1], heights[:, 0], heights[:, -1]])
+    return heights.shape[0] == heights.shape[1] and float(rim.max()) < 0
+
+
+def square_sea(half_lengths: tuple[float, float], resolution: int) -> Field:
+    """For land that reaches the grid's edge: the rings are drawn in to almost nothing."""
+    side = np.interp(
+        np.arange(resolution), [0, RINGS, resolution - 1 - RINGS, resolution - 1], [-1, -0.9999, 0.9999, 1]
+    )
+    return np.stack(np.broadcast_arrays(side * half_lengths[0], side[:, None] * half_lengths[1], 0), -1).astype(
+        np.float32
+    )
+
+
+def round_sea(size: float, resolution: int) -> tuple[Field, Field]:
     """The vertices, and the offsets that take the outer ring to the horizon."""
     side = np.pad(axis(resolution - 2 * RINGS) / 2, RINGS, "edge")
     positions = np.stack(np.broadcast_arrays(side, side[:, None], np.float32(0)), -1)
@@ -39,7 +55,9 @@ def sea_positions(size: float, resolution: int) -> tuple[Field, Field]:
         distance = np.hypot(along, along[:, None])
         edge = np.maximum(np.abs(along), np.abs(along[:, None])) > 1 - 1e-4
         rows, columns = np.nonzero(edge)
-        square[edge] = np.stack([along[columns], along[rows], -DIP * distance[edge]], -1) * (radius / distance[edge, None])
+        square[edge] = np.stack([along[columns], along[rows], -DIP * distance[edge]], -1) * (
+            radius / distance[edge, None]
+        )
     offsets = positions * np.float32(HORIZON / RADIUS)
     offsets[1:-1, 1:-1] = 0
     return positions * size, offsets * size

@@ -22,12 +22,17 @@ def courses(network: Network, area: Field, source_area: float) -> Courses:
 
     def points(cells: Index) -> Points:
         rows, columns = np.divmod(cells, width)
-        return (columns + 1j * rows) * (2 / (width - 1)) - (1 + 1j)
+        result: Points = (columns + 1j * rows) * (2 / (width - 1)) - (1 + 1j)
+        return result
 
     # Averaging each point with those downstream irons out the grid's zigzag.
     onward = np.minimum(np.searchsorted(cells, targets), len(cells) - 1)
     goes_on = cells.take(onward) == targets
-    starts, mouths = points(cells), points(targets)
+    starts = points(cells)
+    steps = points(targets) - starts
+    if network.land.homes is not None:  # a step across the seam is one cell back, not a whole tile on
+        parts, cell = steps.view(np.float64), 2 / (width - 1)
+        parts[:] = np.where(np.abs(parts) > 1.5 * cell, -np.sign(parts) * cell, parts)
     for _ in range(2):
-        starts = (starts + np.where(goes_on, starts.take(onward), mouths)) / 2
-    return Courses(starts, np.where(goes_on, starts.take(onward), mouths), area.take(chosen)[:, None, None])
+        starts, steps = starts + steps / 2, (steps + steps.take(onward) * goes_on) / 2
+    return Courses(starts, starts + steps, area.take(chosen)[:, None, None])

@@ -42,7 +42,7 @@ def _passes(flat: Field, network: Network, basins: np.ndarray) -> tuple[Index, I
     cells, own = land.cells.take(closed), basins.take(closed)
     basin_grid = np.zeros(len(flat), np.int32)
     basin_grid[cells] = own
-    around = cells + neighbour_offsets(land.width)[1:, None]
+    around = land.home(cells + neighbour_offsets(land.width)[1:, None])
     crossing = np.flatnonzero(basin_grid.take(around) < own)
     ends = np.array([cells.take(crossing % len(cells)), around.take(crossing)])
     height = np.maximum(flat.take(ends[0]), flat.take(ends[1]))

@@ -4,9 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..grid import Field, axis, blurs, smoothstep, soften, resample, COARSE, positive
+from ..grid import COARSE, Field, axis, blurs, positive, resample, smoothstep
 from ..seeds import stream
-from ..settings import Water
 from .depressions import drain
 from .routing import Land, steepest_descent
 
@@ -31,9 +30,16 @@ def choose_basins(seed: int, count: int, lake_size: float, heights: Field) -> tu
     radius = 0.04 + 0.1 * lake_size
     clear = blurs((coarse > 0).astype(np.float32), 0.6 * radius)[0].take(land.cells) > 0.9
     luck = stream(seed, "lakes").random((2, len(ground)))
-    score = np.sqrt(np.minimum(area, 40)) * (0.6 + luck[0]) * np.minimum(ground / peak, 0.1) / (fall + 0.01) * (clear & (area > 8) & (ground > 0.015 * peak))
     y, x = axis(COARSE)[np.array(np.divmod(land.cells, COARSE))]
-    basins = []
+    clear &= np.maximum(np.abs(x), np.abs(y)) < 0.95 - 1.2 * radius
+    score = (
+        np.sqrt(np.minimum(area, 40))
+        * (0.6 + luck[0])
+        * np.minimum(ground / peak, 0.1)
+        / (fall + 0.01)
+        * (clear & (area > 8) & (ground > 0.015 * peak))
+    )
+    basins: list[Basin] = []
     while len(basins) < count and score[best := score.argmax()] > 0:
         own = radius * (0.7 + 0.5 * luck[1, best])
         depth = min(peak * (0.045 + float(fall[best]) * own * COARSE * 0.7), 0.9 * float(ground[best]))

@@ -4,7 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..grid import Field, Index, clamp, scattered, soften
+from ..edges import Edges
+from ..grid import Field, clamp, scattered
 from ..settings import Water
 from ..shape.landforms import draining_land
 from ..stages import Steps
@@ -24,32 +25,43 @@ class Waters(NamedTuple):
     wetness: Field  # share of each cell under fresh water
 
 
-def flood(seed: int, water: Water, crater: float, basins: tuple[Basin, ...], ground: Field) -> Steps[Waters]:
+def flood(
+    seed: int, water: Water, crater: float, edges: Edges, basins: tuple[Basin, ...], ground: Field
+) -> Steps[Waters]:
     resolution = len(ground)
     heights = ground.copy()
     deepen(heights, basins)
-    land = draining_land(heights, crater)
+    margin = {Edges.SEA: 0, Edges.OPEN: 1, Edges.WRAPPED: 2 + resolution // 80}[edges]  # a river's half width
+    heights = edges.padded(heights, margin)
+    land = Land.around_tile(heights, margin) if edges is Edges.WRAPPED else draining_land(heights, crater)
     network = steepest_descent(heights, land, jitter=seed)
     yield 0.2
     network, levels = drain(heights, network)
     yield 0.5
     # Hollows silt up to the brim; only the chosen basins hold open water.
-    depth = scattered(land.cells, levels - heights.take(land.cells), resolution)
+    depth = scattered(land.cells, levels - heights.ravel()[land.cells], len(heights))
     heights.ravel()[land.cells] = levels
     lake_levels = []
     for basin in basins:
         cells, _ = window(basin, resolution)
-        if depth[cells].any():
-            lake_levels.append(heights[cells].flat[depth[cells].argmax()])
+        if (near := depth[margin:, margin:][cells]).any():
+            lake_levels.append(heights[margin:, margin:][cells].flat[near.argmax()])
     depth *= np.isin(heights, lake_levels)
-    area = network.drainage_area() * (1 / heights.size)
+    area = network.drainage_area() * (1 / resolution**2)
     yield 0.8
-    river = _draw_rivers(network, area, water)
+    river = draw_rivers(network, area, water, resolution)
     wetness = np.maximum(river, clamp(depth * (1 / SHALLOWS)))
-    return Waters(heights, scattered(land.cells, area, resolution), np.maximum(depth, river * SHALLOWS), wetness)
+    fields = heights, scattered(land.cells, area, len(heights)), np.maximum(depth, river * SHALLOWS), wetness
+    if land.homes is not None:
+        drawn = np.flatnonzero(wetness)
+        np.maximum.at(wetness.ravel(), land.home(drawn), wetness.take(drawn))
+        return Waters(
+            *(field.take(land.homes).reshape(field.shape)[margin:-margin, margin:-margin].copy() for field in fields)
+        )
+    return Waters(*(edges.cropped(field, margin) for field in fields))
 
 
-def _draw_rivers(network: Network, area: Field, water: Water) -> Field:
+def draw_rivers(network: Network, area: Field, water: Water, cells_across: int) -> Field:
     """The share of each cell that a river covers. Width grows with the root of the flow."""
     resolution = network.land.width
     canvas = np.zeros((resolution, resolution), np.float32)
@@ -58,7 +70,8 @@ def _draw_rivers(network: Network, area: Field, water: Water) -> Field:
         return canvas
     rivers = courses(network, area, source_area)
     spacing = 2 / (resolution - 1)
-    radii = (0.008 + 0.075 * water.river_width) * np.sqrt(np.minimum(rivers.flow, 0.04) - 0.8 * source_area)
+    scale = (cells_across - 1) / (resolution - 1)
+    radii = (0.008 + 0.075 * water.river_width) * scale * np.sqrt(np.minimum(rivers.flow, 0.04) - 0.8 * source_area)
     # A river thinner than a cell is drawn a cell wide, and fainter.
     drawn = np.maximum(radii, np.float32(0.42 * spacing))
     strength = clamp(1.25 * np.sqrt(radii / drawn))

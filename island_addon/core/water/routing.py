@@ -7,7 +7,7 @@ downstream, so a path of any length takes about log2(length) array passes.
 import itertools
 import math
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache, lru_cache
 
 import numpy as np
@@ -33,6 +33,7 @@ class Land:
     width: int
     cells: Index  # flat grid index of each numbered cell
     numbers: NDArray[np.int32]  # number of each flat grid cell
+    homes: Index | None = None  # on a tile with a margin, the cell that each one is a copy of
 
     @staticmethod
     def of(mask: Mask) -> "Land":
@@ -42,6 +43,18 @@ class Land:
         numbers = np.full(mask.size, len(cells), np.int32)
         numbers[cells] = np.arange(len(cells), dtype=np.int32)
         return Land(mask.shape[1], cells, numbers)
+
+    @staticmethod
+    def around_tile(padded: Field, margin: int) -> "Land":
+        """Water that leaves the tile comes back in opposite. If there is no sea, it sinks at the lowest point."""
+        width = len(padded)
+        home = (np.arange(width) - margin) % (width - 2 * margin - 1) + margin
+        homes = home[:, None] * width + home
+        own = homes == np.arange(padded.size).reshape(padded.shape)
+        return replace(Land.of(own & (padded > max(float(padded.min()), 0))), homes=homes.ravel())
+
+    def home(self, cells: Index) -> Index:
+        return cells if self.homes is None else self.homes.take(cells)
 
 
 @dataclass(frozen=True)
@@ -95,7 +108,7 @@ def steepest_descent(heights: Field, land: Land, jitter: int | None = None) -> N
         packed &= -16
         packed += DIRECTIONS
         packed.max(0, out=best[band], initial=16)
-    return Network(land, land.cells + offsets.take(best.take(land.cells - first) & 15))
+    return Network(land, land.home(land.cells + offsets.take(best.take(land.cells - first) & 15)))
 
 
 def doublings(receivers: Index, rounds: int | None = None) -> Iterator[Index]:

@@ -1,0 +1,31 @@
+"""Makes the 3D views show an island properly."""
+
+from typing import Any
+
+import bpy
+
+
+def _views() -> list[Any]:
+    spaces = (space for screen in bpy.data.screens for area in screen.areas for space in area.spaces)
+    return [space for space in spaces if space.type == "VIEW_3D"]
+
+
+def show_colors() -> None:
+    """Solid view is grey until it is told to use colour attributes."""
+    for view in _views():
+        if view.shading.color_type == "MATERIAL":
+            view.shading.color_type = "VERTEX"
+
+
+def see_as_far_as(size: float) -> None:
+    """The default views end at 1 km, which would cut a larger island off."""
+    for view in _views() if size > 100 else []:
+        if view.clip_end < 10 * size:
+            view.clip_start, view.clip_end = max(view.clip_start, size / 10_000), 10 * size
+
+
+def look_at(context: Any, island: Any, size: float) -> None:
+    for area in context.screen.areas if context.screen else []:
+        if area.type == "VIEW_3D":
+            region = area.spaces.active.region_3d
+            region.view_location, region.view_distance = island.location, 2 * size

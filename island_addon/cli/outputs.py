@@ -1,0 +1,55 @@
+"""Writes the files for one seed."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+
+from ..core.formats import contact_sheet
+from ..core.formats.game_export import game_steps, grid_steps
+from ..core.formats.heightmap_export import heightmap_steps
+from ..core.presets import save_settings
+from ..core.source import Source
+from ..core.stages import finish
+from .options import Order
+
+
+def _numbered(path: Path, seed: int, always: bool) -> Path:
+    if "{seed}" in path.name:
+        return path.with_name(path.name.replace("{seed}", str(seed)))
+    return path.with_stem(f"{path.stem}_{seed}") if always else path
+
+
+def write_outputs(order: Order, seed: int, tile_folder: Path) -> Iterator[str]:
+    """Yields a sentence on each file."""
+    source = replace(order.source, settings=replace(order.source.settings, seed=seed))
+    paths = {name: _numbered(path, seed, order.numbered) for name, path in order.outputs.items()}
+    if path := paths.get("heightmap"):
+        yield finish(heightmap_steps(source, path, order.heightmap))
+    if path := paths.get("gltf"):
+        yield finish(game_steps(source, path, order.game) if order.game else grid_steps(source, path))
+    if path := paths.get("save_settings"):
+        save_settings(source.settings, path)
+        yield f"Wrote {path.name}"
+    if "sheet" in paths:
+        np.save(tile_folder / f"{seed}.npy", contact_sheet.tile(source))
+    if "render" in paths or "blend" in paths:
+        yield from _through_blender(source, paths, order.picture)
+
+
+def _through_blender(source: Source, paths: dict[str, Path], picture: tuple[int, int, int]) -> Iterator[str]:
+    import bpy
+
+    from .. import register
+    from ..blender import headless
+
+    if "island" not in bpy.types.Mesh.bl_rna.properties:
+        register()
+    island = headless.island_alone(source)
+    if path := paths.get("blend"):
+        headless.save_blend(island, path)
+        yield f"Wrote {path.name}"
+    if path := paths.get("render"):
+        headless.render(island, path, *picture)
+        yield f"Wrote {path.name}"

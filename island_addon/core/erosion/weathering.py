@@ -1,0 +1,32 @@
+"""Rain, then rockfall."""
+
+import math
+
+import numpy as np
+
+from ..grid import Field, positive, soften
+from ..settings import Erosion
+from ..stages import Steps
+from .droplets import rain_on
+from .thermal import crumble
+from .valleys import Scale
+
+MOST_DROPLETS = 50_000
+
+
+def weather(
+    heights: Field, erosion: Erosion, scale: Scale, relief: float, random: np.random.Generator
+) -> Steps[tuple[Field, Field, Field]]:
+    """Returns the heights, and the sediment and scree that were left on them."""
+    yield 0
+    dry = np.flatnonzero(heights > 0)
+    sediment = np.zeros_like(heights)
+    if count := int(erosion.rain * min(0.5 * len(dry), MOST_DROPLETS)):
+        rows, columns = np.divmod(dry.take(np.sort(random.integers(0, len(dry), count))), len(heights))
+        starts = (columns + 1j * rows + random.uniform(-0.5, 0.5, 2 * count).view(complex)).astype(np.complex64)
+        change = soften(rain_on(heights, starts, erosion, typical_drop=3 * scale.peak / scale.cells).change)
+        heights, sediment = heights + change, positive(change)
+    yield 0.6
+    talus = math.tan(math.radians(erosion.talus_angle)) * scale.peak / relief / (scale.cells - 1)
+    settled = crumble(heights, talus, erosion.scree) if erosion.scree else heights
+    return settled, sediment, positive(settled - heights)

@@ -1,0 +1,1 @@
+"""Files for game engines, written with numpy and the standard library."""

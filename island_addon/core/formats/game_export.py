@@ -1,0 +1,135 @@
+"""Writes the land as a glTF: fitted to a budget or an error, or as the whole grid."""
+
+import math
+from pathlib import Path
+
+import numpy as np
+
+from ..files import replacing
+from ..graph import Graph
+from ..grid import Field, Index, resample
+from ..pipeline import results
+from ..source import Source
+from ..stages import Steps, part
+from ..surface.paint import water_colors
+from ..surface.sea import RADIUS, is_surrounded
+from ..topology import grid_topology
+from .adaptive_mesh import Fit, Mesher
+from .engines import nearest_size
+from .gltf import Document
+from .heightmap_export import with_suffix
+from .images import to_srgb
+from .maps import normal_map, unit_normals
+from .options import GameExport
+
+SEA_CORNERS = 34
+UP, EAST = np.array([[0, 0, 1]], np.float32), np.array([[1, 0, 0, 1]], np.float32)
+
+
+class _Land:
+    def __init__(self, source: Source, heights: Field, colors: Field) -> None:
+        self.source, self.heights, self.colors = source, heights, colors
+        cell = source.width / (max(heights.shape) - 1)
+        self.lengths = np.array([cell * (side - 1) for side in heights.shape[::-1]], np.float32)
+        self.document = Document()
+
+    @staticmethod
+    def generate(source: Source, resolution: int) -> Steps["_Land"]:
+        graph = Graph(source.settings, resolution, source.inputs)
+        return _Land(source, *(yield from part(results.run(source.heights(graph), graph.colors), 0, 0.6)))
+
+    @property
+    def spacing(self) -> tuple[float, float]:
+        east, north = (self.lengths / (np.array(self.heights.shape[::-1]) - 1)).tolist()
+        return east, north
+
+    def _uvs(self, positions: Field, shape: tuple[int, ...]) -> Field:
+        """Samples lie at the centres of their pixels."""
+        sides = np.array(shape[1::-1], np.float32)
+        result: Field = positions[:, :2] / self.lengths * (1 - 1 / sides) * np.array([1, -1], np.float32) + 0.5
+        return result
+
+    def add(self, name: str, material: int, fit: Fit, textured: bool) -> None:
+        used = np.zeros(self.heights.size, np.bool_)
+        used[fit.triangles] = True
+        cells, triangles = np.flatnonzero(used), (np.cumsum(used) - 1).take(fit.triangles)
+        places = np.array(np.divmod(cells, self.heights.shape[1])[::-1]).T * self.spacing - self.lengths / 2
+        positions = np.column_stack([places, self.heights.take(cells)]).astype(np.float32)
+        vertices = {"POSITION": positions, "TEXCOORD_0": self._uvs(positions, self.heights.shape)}
+        if textured:
+            # With level vertex normals, one normal map is right for every level of detail.
+            vertices |= {"NORMAL": UP.repeat(len(cells), 0), "TANGENT": EAST.repeat(len(cells), 0)}
+        else:
+            vertices["COLOR_0"] = self.colors.reshape(-1, 4)[cells, :3]
+            if not self.source.settings.faceted:  # without normals, glTF is shaded flat
+                vertices["NORMAL"] = _vertex_normals(positions, triangles)
+        self.document.mesh(name, material, triangles, vertices, {"triangles": len(triangles), "max_error_m": fit.error})
+
+    def add_sea(self) -> Steps[None]:
+        settings = self.source.settings
+        rim = np.exp(1j * np.linspace(0, math.tau, SEA_CORNERS, endpoint=False)) * (RADIUS * self.source.width)
+        if settings.mode == "PLAIN" or not is_surrounded(self.heights) or self.lengths[0] != self.lengths[1]:
+            rim = (np.array([1, -1, -1, 1]) * self.lengths[0] + np.array([1j, 1j, -1j, -1j]) * self.lengths[1]) / 2
+        positions = np.array([rim.real, rim.imag, np.zeros(len(rim))], np.float32).T
+        floor = resample(self.heights, min(max(self.heights.shape), 512), cubic=False)
+        pixels = to_srgb(water_colors(settings.palette, floor / (settings.size * self.source.scale[1])))
+        material = self.document.material("Sea", 0.25, (yield from part(self.document.texture(pixels), 1, 1)))
+        fan = np.array([(0, corner, corner + 1) for corner in range(1, len(rim) - 1)])
+        vertices = {
+            "POSITION": positions,
+            "NORMAL": UP.repeat(len(rim), 0),
+            "TEXCOORD_0": self._uvs(positions, floor.shape),
+        }
+        self.document.mesh(f"{self.source.name} Sea", material, fan, vertices)
+
+    def write(self, path: Path) -> None:
+        with path.open("wb") as file:
+            self.document.write(file)
+
+
+def _vertex_normals(positions: Field, triangles: Index) -> Field:
+    first, second, third = positions.astype(np.float64)[triangles.T]
+    areas = np.cross(second - first, third - first)
+    x, y, z = (np.bincount(triangles.ravel(), part.repeat(3)) for part in areas.T)
+    return unit_normals((-x / z).astype(np.float32), (-y / z).astype(np.float32))
+
+
+def game_steps(source: Source, path: Path, options: GameExport) -> Steps[str]:
+    """Returns a sentence on what was written."""
+    path = with_suffix(path, (".glb",), "glTF")
+    resolution = nearest_size([2**n + 1 for n in range(3, 13)], options.resolution, "an adaptive mesh")
+    sea_triangles = options.sea * (SEA_CORNERS - 2)
+    if 0 < options.triangles < sea_triangles + 2:
+        raise ValueError(f"triangles must be 0 or at least {sea_triangles + 2}, not {options.triangles}")
+    with replacing(path) as staged:
+        land = yield from _Land.generate(source, resolution)
+        land.heights, land.colors = (resample(each, resolution, cubic=False) for each in (land.heights, land.colors))
+        textures = []
+        if textured := options.colors == "TEXTURES":
+            for pixels in to_srgb(land.colors), normal_map(land.heights, land.spacing):
+                textures.append((yield from part(land.document.texture(pixels), 0.6, 0.6)))
+        material = land.document.material("Land", 0.9, *textures)
+        mesher, budget, fits = Mesher(land.heights), options.triangles and options.triangles - sea_triangles, []
+        for level in range(options.levels):
+            fits.append((yield from part(mesher.fit(options.max_error, budget), 0.7 if not level else 1, 1)))
+            land.add(f"{source.name}_LOD{level}" if options.levels > 1 else source.name, material, fits[-1], textured)
+            budget = max(len(fits[-1].triangles) // 4, 2)
+        if options.sea:
+            yield from land.add_sea()
+        land.write(staged)
+    return f"Wrote {path.name}: {len(fits[0].triangles):,} triangles of land, at most {fits[0].error:.4g} m off"
+
+
+def grid_steps(source: Source, path: Path) -> Steps[str]:
+    """The mesh as Blender would have it: every vertex, with its colour."""
+    path, settings = with_suffix(path, (".glb",), "glTF"), source.settings
+    with replacing(path) as staged:
+        land = yield from _Land.generate(source, settings.resolution)
+        topology = yield from part(grid_topology(land.heights.shape, triangles=True), 0.6, 0.8)
+        land.add(
+            source.name, land.document.material("Land", 0.9), Fit(topology.corner_vertices.astype(np.intp), 0), False
+        )
+        if settings.sea.enabled and land.heights.min() < 0:
+            yield from land.add_sea()
+        land.write(staged)
+    return f"Wrote {path.name}: {len(topology.corner_vertices):,} triangles of land"

@@ -1,0 +1,84 @@
+"""A small writer of binary glTF 2.0. It takes Blender's axes, with Z up."""
+
+import io
+import json
+import struct
+from typing import Any, BinaryIO
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ..grid import Field
+from ..stages import Steps
+from .images import Bytes, write_png
+
+FLOAT, UNSIGNED_INT = 5126, 5125
+VERTEX_DATA, INDEX_DATA = 34962, 34963
+CLAMP_TO_EDGE = 33071
+
+
+class Document:
+    def __init__(self) -> None:
+        self._lists: dict[str, list[Any]] = {}
+        self._chunks: list[bytes] = []
+
+    def _add(self, kind: str, item: Any) -> int:
+        self._lists.setdefault(kind, []).append(item)
+        return len(self._lists[kind]) - 1
+
+    def _view(self, data: bytes, **extra: int) -> int:
+        offset = sum(map(len, self._chunks))
+        self._chunks += [data, bytes(-len(data) % 4)]
+        return self._add("bufferViews", {"buffer": 0, "byteOffset": offset, "byteLength": len(data), **extra})
+
+    def _accessor(self, values: NDArray[Any], **extra: Any) -> int:
+        indices = values.ndim == 1
+        view = self._view(
+            values.astype("<u4" if indices else "<f4").tobytes(), target=INDEX_DATA if indices else VERTEX_DATA
+        )
+        kind = (
+            {"componentType": UNSIGNED_INT, "type": "SCALAR"}
+            if indices
+            else {"componentType": FLOAT, "type": f"VEC{values.shape[1]}"}
+        )
+        return self._add("accessors", {"bufferView": view, "count": len(values), **kind, **extra})
+
+    def texture(self, pixels: Bytes) -> Steps[dict[str, int]]:
+        """The pixels' south row comes first, and gets v = 1."""
+        yield from write_png(picture := io.BytesIO(), pixels[::-1])
+        self._lists["samplers"] = [{"wrapS": CLAMP_TO_EDGE, "wrapT": CLAMP_TO_EDGE}]
+        image = self._add("images", {"bufferView": self._view(picture.getvalue()), "mimeType": "image/png"})
+        return {"index": self._add("textures", {"source": image, "sampler": 0})}
+
+    def material(self, name: str, roughness: float, color: Any = None, normal: Any = None) -> int:
+        surface = {"metallicFactor": 0, "roughnessFactor": roughness} | ({"baseColorTexture": color} if color else {})
+        return self._add(
+            "materials", {"name": name, "pbrMetallicRoughness": surface} | ({"normalTexture": normal} if normal else {})
+        )
+
+    def mesh(
+        self, name: str, material: int, triangles: NDArray[Any], vertices: dict[str, Field], extras: Any = None
+    ) -> None:
+        attributes = {}
+        for key, values in vertices.items():
+            if key in {"POSITION", "NORMAL"}:
+                values = values[:, [0, 2, 1]] * np.array([1, 1, -1], np.float32)
+            bounds = {"min": values.min(0).tolist(), "max": values.max(0).tolist()} if key == "POSITION" else {}
+            attributes[key] = self._accessor(values, **bounds)
+        primitive = {"attributes": attributes, "indices": self._accessor(triangles.ravel()), "material": material}
+        node = {"name": name, "mesh": self._add("meshes", {"name": name, "primitives": [primitive]})}
+        self._add("nodes", node | ({"extras": extras} if extras else {}))
+
+    def write(self, file: BinaryIO) -> None:
+        length = sum(map(len, self._chunks))
+        head = {
+            "asset": {"version": "2.0", "generator": "Island Generator"},
+            "scene": 0,
+            "scenes": [{"nodes": list(range(len(self._lists["nodes"])))}],
+            "buffers": [{"byteLength": length}],
+        }
+        text = json.dumps(head | self._lists).encode()
+        text += b" " * (-len(text) % 4)
+        file.write(struct.pack("<4sIII4s", b"glTF", 2, 28 + len(text) + length, len(text), b"JSON") + text)
+        file.write(struct.pack("<I4s", length, b"BIN\0"))
+        file.writelines(self._chunks)

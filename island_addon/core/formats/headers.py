@@ -1,0 +1,61 @@
+"""What a picture's header says and Blender does not: its size before decoding, and what its numbers are."""
+
+import struct
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+
+WIDTH, HEIGHT, BITS, SAMPLE_FORMAT = 256, 257, 258, 339
+DATA_TAGS = (273, 279), (324, 325)  # offsets and lengths, of strips and of tiles
+NUMBER_TYPES = {3: "u2", 4: "u4", 16: "u8"}
+
+
+class Header(NamedTuple):
+    shape: tuple[int, ...] | None = None
+    metres_per_unit: float | None = None  # Blender decodes whole numbers as fractions of their largest value
+
+
+def read_header(path: Path) -> Header:
+    """Unsigned samples span a range that the user sets; signed and float samples are metres."""
+    with path.open("rb") as file:
+        head = file.read(24)
+    if head.startswith(b"\x89PNG") and len(head) == 24:
+        return Header(struct.unpack(">II", head[16:])[::-1])
+    if head[:2] not in {b"II", b"MM"}:
+        return Header(metres_per_unit=1 if path.suffix.lower() == ".exr" else None)
+    try:
+        tags = _tiff_tags(path, "<" if head[:2] == b"II" else ">", big=43 in head[2:4])
+        shape, bits, kind = (tags[HEIGHT][0], tags[WIDTH][0]), tags[BITS][0], tags.get(SAMPLE_FORMAT, [1])[0]
+        end = max(
+            sum(piece)
+            for starts, lengths in DATA_TAGS
+            if starts in tags
+            for piece in zip(tags[starts], tags[lengths], strict=True)
+        )
+    except (IndexError, KeyError, ValueError, OverflowError, OSError):
+        raise ValueError(f"{path.name} has no whole TIFF header: it is truncated or damaged") from None
+    if end > path.stat().st_size:
+        raise ValueError(f"{path.name} is truncated: it should have {end:,} bytes")
+    if kind == 2 and bits <= 8:
+        raise ValueError(f"{path.name} has signed 8-bit samples; save it with 16 bits or as floats")
+    return Header(shape, {2: 2 ** (bits - 1) - 1, 3: 1}.get(kind))
+
+
+def _tiff_tags(path: Path, order: str, big: bool) -> dict[int, list[int]]:
+    def numbers(kind: str | np.dtype, count: int, offset: int) -> np.ndarray:
+        return np.fromfile(path, kind, min(count, 1 << 20), offset=offset)
+
+    pointer, counter = np.dtype(order + ("u8" if big else "u4")), np.dtype(order + ("u8" if big else "u2"))
+    entry = np.dtype([("tag", f"{order}u2"), ("type", f"{order}u2"), ("count", pointer), ("value", pointer)])
+    start = int(numbers(pointer, 1, pointer.itemsize)[0])
+    entries = numbers(entry, int(numbers(counter, 1, start)[0]), start + counter.itemsize)
+    tags = {}
+    for place, (tag, kind, count, value) in enumerate(entries.tolist()):
+        if kind in NUMBER_TYPES:
+            number = np.dtype(order + NUMBER_TYPES[kind])
+            inline = start + counter.itemsize + (place + 1) * entry.itemsize - pointer.itemsize
+            tags[tag] = numbers(
+                number, count, inline if count * number.itemsize <= pointer.itemsize else value
+            ).tolist()
+    return tags

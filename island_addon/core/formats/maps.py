@@ -1,0 +1,42 @@
+"""Texture maps as 8-bit pixels, south row first like everything in the core."""
+
+import numpy as np
+
+from ..grid import Field, bands, gradient
+from ..surface.biomes import LAYERS, Cover, Form
+from .images import Bytes, to_bytes
+
+SPLAT = {
+    "sand": ("sand", "fresh_water"),  # and the seabed
+    "plants": ("marsh", "forest", "grass", "scrub"),
+    "rock": ("cliff_rock", "high_rock", "scree"),
+    "snow": ("snow",),
+}
+
+
+def unit_normals(east: Field, north: Field) -> Field:
+    """From rise over run."""
+    up = 1 / np.sqrt(1 + east * east + north * north)
+    return np.stack([-east * up, -north * up, up], -1)
+
+
+def normal_map(heights: Field, spacing: tuple[float, float], green_down: bool = False) -> Bytes:
+    """Red is east, and green is north unless it is down."""
+    east, north = gradient(heights)
+    pixels = np.empty((*heights.shape, 3), np.uint8)
+    for rows in bands(*heights.shape):
+        normals = unit_normals(east[rows] / spacing[0], north[rows] / (-spacing[1] if green_down else spacing[1]))
+        pixels[rows] = to_bytes(normals * 0.5 + 0.5)
+    return pixels
+
+
+def splat_map(form: Form, cover: Cover, resolution: int) -> Bytes:
+    pixels = np.zeros((resolution**2, 4), np.uint8)
+    pixels[:, 0] = 255
+    for band in bands(len(form.cells)):
+        shares = [cover.shares[list(map(LAYERS.index, layers)), band].sum(0) for layers in SPLAT.values()]
+        # Rounding the running sum, and not each share, keeps the total.
+        running = to_bytes(np.cumsum(shares, 0, np.float32))
+        running[-1] = 255
+        pixels[form.cells[band]] = np.diff(running, axis=0, prepend=np.uint8(0)).T
+    return pixels.reshape(resolution, resolution, 4)

@@ -1,0 +1,100 @@
+import subprocess
+import sys
+from pathlib import Path
+
+import numpy as np
+import pytest
+from PIL import Image
+
+from island_addon import Settings, generate, load_settings, preset
+from island_addon.cli import main
+
+from ..files import Glb, assert_valid_gltf
+
+ROOT = Path(__file__).parents[2]
+WITHOUT_BPY = "import sys; sys.modules['bpy'] = None; from island_addon.cli import run; run()"
+
+
+def island(*arguments, code="from island_addon.cli import run; run()"):
+    return subprocess.run([sys.executable, "-c", code, *map(str, arguments)], cwd=ROOT, capture_output=True, text=True)
+
+
+def test_the_main_job(tmp_path):
+    pytest.importorskip("bpy")
+    done = island("--seed", 7, "--render", tmp_path / "a.png", "--gltf", tmp_path / "a.glb", "--width", 160)
+    assert done.returncode == 0, done.stderr
+    red, green, blue = np.asarray(Image.open(tmp_path / "a.png"), int).reshape(-1, 3).T
+    assert ((green > red) & (green > blue)).mean() > 0.1
+    assert (blue > green).mean() > 0.3
+    assert_valid_gltf(tmp_path / "a.glb")
+    glb = Glb(tmp_path / "a.glb")
+    assert np.array_equal(glb.values("Island", "COLOR_0"), generate(Settings(seed=7)).colors[..., :3].reshape(-1, 3))
+
+
+def test_exports_need_no_bpy_and_renders_say_that_they_do(tmp_path):
+    assert (
+        island(
+            "--heightmap", tmp_path / "a.raw", "--resolution", 33, "--gltf", tmp_path / "a.glb", code=WITHOUT_BPY
+        ).returncode
+        == 0
+    )
+    assert (tmp_path / "a.raw").stat().st_size == 2 * 33 * 33
+    refused = island("--render", tmp_path / "a.png", code=WITHOUT_BPY)
+    assert refused.returncode == 2
+    assert "'bpy' extra" in refused.stderr
+
+
+def test_seeds_are_shared_among_processes(tmp_path):
+    done = island(
+        "--seeds", "1-3,9", "--jobs", 2, "--save-settings", tmp_path / "s{seed}.json", "--sheet", tmp_path / "all.png"
+    )
+    assert done.returncode == 0, done.stderr
+    assert "[4/4]" in done.stdout
+    assert [load_settings(tmp_path / f"s{seed}.json").seed for seed in (1, 2, 3, 9)] == [1, 2, 3, 9]
+    assert Image.open(tmp_path / "all.png").size == (512, 512)
+
+
+def test_a_failing_worker_fails_the_batch(tmp_path):
+    (tmp_path / "s_2.json").mkdir()
+    done = island("--seeds", "1-2", "--jobs", 2, "--save-settings", tmp_path / "s.json")
+    assert done.returncode == 1
+    assert "s_2.json: it is a folder" in done.stderr
+
+
+def test_any_parameter_can_be_set(tmp_path):
+    changes = "coast.warp=.3", "erosion.enabled=false", "palette.snow=#ffffff", "detail.method=octaves", "height=1"
+    assert (
+        main(["--preset", "mesa", *(f"--set={each}" for each in changes), "--save-settings", str(tmp_path / "s.json")])
+        == 0
+    )
+    expected = {
+        "coast.warp": 0.3,
+        "erosion.enabled": False,
+        "palette.snow": (1, 1, 1),
+        "detail.method": "OCTAVES",
+        "relief": 0.2,
+    }
+    assert load_settings(tmp_path / "s.json") == preset("mesa").updated(expected)
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        ("--seed 1", "name an output"),
+        ("--gltf a.obj", "must end in .glb"),
+        ("--gltf a.glb --resolution 5000", "8 to 4097"),
+        ("--gltf a.glb --preset moon", "one of ARCHIPELAGO"),
+        ("--gltf a.glb --set wrap=1", "no parameter 'wrap'"),
+        ("--gltf a.glb --seeds 5-1", "must rise"),
+        ("--gltf a.glb --splat", "--splat needs --heightmap"),
+        ("--gltf a.glb --settings none.json", "none.json"),
+    ],
+)
+def test_bad_arguments_exit_with_2(arguments, message, capsys):
+    assert main(arguments.split()) == 2
+    assert message in capsys.readouterr().err
+
+
+def test_help(capsys):
+    assert main(["--help"]) == main(["--parameters"]) == 0
+    assert "erosion.talus_angle = 40.0" in capsys.readouterr().out
