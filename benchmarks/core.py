@@ -33,9 +33,9 @@ MARTINI = """import(require.resolve('@mapbox/martini')).then(({default: Martini}
     }
     console.log(JSON.stringify([times.sort((a, b) => a - b)[2], mesh.triangles.length / 3]));
 })"""
-ALONE = """import resource, time, island_addon as i
+ALONE = """import time, island_addon as i
 i.generate(); start = time.perf_counter(); {}
-print(time.perf_counter() - start, next(int(line.split()[1]) for line in open('/proc/self/status') if 'VmHWM' in line))"""
+print(time.perf_counter() - start, open("/proc/self/status").read().split("VmHWM:")[1].split()[0])"""
 
 
 def routing(resolution):

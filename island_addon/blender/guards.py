@@ -52,10 +52,7 @@ def edited(mesh: Any) -> Hold | None:
 
 
 def name_taken(mesh: Any, names: Iterable[str]) -> Hold | None:
-    ours = recorded_checksums(mesh)
     for name in names:
-        if name in ours or not ours:
-            continue
         if name in mesh.attributes or any(name in each.vertex_groups for each in users_of(mesh)):
             return Hold(f"The mesh has an attribute or vertex group '{name}' of your own. Rename it, then rebuild.")
     return None

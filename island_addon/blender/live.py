@@ -50,15 +50,19 @@ def request(mesh: Any, at_once: bool = False, discard_edits: bool = False) -> No
         return
     try:
         settings, inputs = read_settings(island), read_inputs(mesh)
-        seconds = pipeline.seconds_needed(settings, inputs)
+        # Writing a large mesh takes time too, even when all of it is cached.
+        at_once = (
+            at_once
+            or bpy.app.background
+            or pipeline.seconds_needed(settings, inputs) + 1e-7 * settings.resolution**2 < AT_ONCE
+        )
     except ValueError as error:
         holds[uid] = guards.Hold(f"{error}.")
         return
     if is_current(island, settings) and not discard_edits:
         sea.update(mesh, settings)
         return
-    # Writing a large mesh takes time too, even when all of it is cached.
-    if at_once or bpy.app.background or seconds + 1e-7 * settings.resolution**2 < AT_ONCE:
+    if at_once:
         rebuild = Rebuild(lambda: mesh, settings, inputs, discard_edits)
         _advance(uid, Job(rebuild, rebuild.steps(preview=False)), None)
         return

@@ -164,8 +164,14 @@ def write_settings(island: Any, settings: Settings) -> None:
     island.format_version = FORMAT_VERSION
 
 
+@lru_cache(maxsize=128)
+def _as_json(item: tuple[str, Any]) -> str:
+    """Cached, since an edit changes one group of many."""
+    return json.dumps(dict([item]), default=vars)[1:-1]
+
+
 def record_build(island: Any, settings: Settings) -> None:
-    island.built_from = json.dumps(settings, default=vars)
+    island.built_from = "{" + ", ".join(map(_as_json, vars(settings).items())) + "}"
     island.previewing = False
     _recent_builds.clear()
     _recent_builds[island.built_from] = settings

@@ -53,23 +53,24 @@ class Rebuild:
         yield 0.97
 
         mesh = self._checked_mesh()
-        _obey(guards.name_taken(mesh, layers))
+        recorded = meshes.recorded_checksums(mesh)
+        _obey(guards.name_taken(mesh, layers.keys() - recorded.keys() if recorded else ()))
         if topology:
             if not self.discard_edits:
                 _obey(guards.lost_by_regridding(mesh))
             regrid(mesh, grid, topology)
-        for name in meshes.recorded_checksums(mesh).keys() - layers.keys():
+        for name in recorded.keys() - layers.keys():
             if name in mesh.attributes:
                 mesh.attributes.remove(mesh.attributes[name])
         mesh[meshes.SCALE], mesh[meshes.FACETED] = settings.size, float(settings.faceted)
-        intact = {} if topology or self.discard_edits else meshes.recorded_checksums(mesh)
+        intact = {} if topology or self.discard_edits else recorded
         same = {
             name for name, checksum in intact.items() if checksums.get(name) == checksum and name in mesh.attributes
         }
         meshes.write_layers(mesh, {name: each for name, each in layers.items() if name not in same})
         meshes.record_checksums(mesh, checksums)
         record_build(mesh.island, settings)
-        sea.update(mesh, settings, terrain.heights)
+        sea.update(mesh, settings, terrain.heights, reshaped="position" not in same)
         viewport.see_as_far_as(settings.size)
 
     def _checked_mesh(self) -> Any:

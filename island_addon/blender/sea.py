@@ -4,11 +4,13 @@ from contextlib import suppress
 from typing import Any
 
 import bpy
+import numpy as np
 
 from ..core.grid import Field
 from ..core.settings import Settings
 from ..core.stages import finish
-from ..core.surface.sea import is_surrounded, round_sea, sea_surface, square_sea
+from ..core.surface.paint import water_colors
+from ..core.surface.sea import is_surrounded, round_sea, sea_floor, shore_distance, square_sea
 from ..core.topology import grid_topology, half_lengths
 from . import materials
 from . import mesh as meshes
@@ -29,17 +31,17 @@ def sea_of(island: Any) -> Any:
     return next((each for each in objects if each.parent == island and MARK in each), None)
 
 
-def update(mesh: Any, settings: Settings, heights: Field | None = None) -> None:
+def update(mesh: Any, settings: Settings, heights: Field | None = None, reshaped: bool = True) -> None:
     for island in users_of(mesh):
         if not island.library and not island.override_library:
-            _update_one(island, settings, heights)
+            _update_one(island, settings, heights, reshaped)
 
 
-def _update_one(island: Any, settings: Settings, heights: Field | None) -> None:
+def _update_one(island: Any, settings: Settings, heights: Field | None, reshaped: bool = True) -> None:
     sea = sea_of(island)
     if heights is None and (grid := meshes.grid_of(island.data)):
         heights = meshes.heights_of(island.data, grid)
-    if not settings.sea.enabled or (heights is not None and heights.min() >= 0):
+    if not settings.sea.enabled or (heights is not None and heights[0, 0] >= 0 and heights.min() >= 0):
         _seas.pop(island.session_uid, None)
         if sea:
             _put_away(sea)
@@ -57,24 +59,32 @@ def _update_one(island: Any, settings: Settings, heights: Field | None) -> None:
     if mesh.is_editmode or mesh.shape_keys or not _is_as_written(mesh):
         return
 
-    surface = sea_surface(settings.palette, settings.size, heights)
-    resolution = len(surface.colors)
-    layers = {meshes.COLOR: surface.colors, materials.SHORE_DISTANCE: surface.shore_distance}
-    surrounded = settings.mode != "PLAIN" and is_surrounded(heights)
-    outline = str((resolution, settings.size, surrounded or heights.shape))
-    if mesh.get(OUTLINE) != outline:
-        if meshes.grid_of(mesh) != (grid := meshes.Grid((resolution, resolution))):
-            meshes.set_topology(mesh, grid, finish(grid_topology(*grid)))
-        if surrounded:
-            layers["position"], layers[HORIZON] = round_sea(settings.size, resolution)
-        else:
-            layers["position"] = square_sea(half_lengths(heights.shape, settings.size), resolution)
-            layers[HORIZON] = 0 * layers["position"]
-        mesh[meshes.SCALE], mesh[OUTLINE] = settings.size, outline
+    floor = sea_floor(settings.size, heights)
+    layers = {meshes.COLOR: water_colors(settings.palette, floor)}
+    if reshaped or not mesh.vertices:
+        layers |= _shape(mesh, settings, heights, floor)
     mesh[materials.SURF], mesh[materials.RIPPLES] = settings.sea.surf, settings.sea.ripples
     meshes.write_layers(mesh, layers)
     if (modifier := sea.modifiers.get("Horizon")) and modifier.show_render != settings.sea.horizon:
         modifier.show_render = settings.sea.horizon
+
+
+def _shape(mesh: Any, settings: Settings, heights: Field, floor: Field) -> dict[str, Field]:
+    """The layers that change with the land's form."""
+    layers = {materials.SHORE_DISTANCE: shore_distance(floor)}
+    surrounded = settings.mode != "PLAIN" and is_surrounded(heights)
+    outline = str((len(floor), settings.size, surrounded or heights.shape))
+    if mesh.get(OUTLINE) == outline:
+        return layers
+    if meshes.grid_of(mesh) != (grid := meshes.Grid(floor.shape)):
+        meshes.set_topology(mesh, grid, finish(grid_topology(*grid)))
+    mesh[meshes.SCALE], mesh[OUTLINE] = settings.size, outline
+    if surrounded:
+        positions, offsets = round_sea(settings.size, len(floor))
+    else:
+        positions = square_sea(half_lengths(heights.shape, settings.size), len(floor))
+        offsets = np.zeros_like(positions)
+    return layers | {"position": positions, HORIZON: offsets}
 
 
 def _is_as_written(mesh: Any) -> bool:

@@ -6,7 +6,7 @@ import re
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field, fields, replace
 from enum import Enum, auto
-from functools import cache
+from functools import cache, partial
 from numbers import Integral, Real
 from typing import Any, ClassVar, Self, TypeVar, cast
 
@@ -130,8 +130,21 @@ def color(code: str, tip: str, **options: Any) -> Any:
     return _declare(Parameter(Kind.COLOR, linear_rgb(code), tip, **options))
 
 
+class _Hashed:
+    """Groups key every cached stage, so each works out its hash once. A slot keeps that out of vars()."""
+
+    __slots__ = ("_hash",)
+    _hash: int
+
+    def __hash__(self) -> int:
+        return self._hash
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return partial(type(self), **vars(self)), ()
+
+
 @dataclass(frozen=True, kw_only=True)
-class Group:
+class Group(_Hashed):
     """Checked, immutable parameters. A field whose default is a Group nests that group."""
 
     prefix: ClassVar[str] = ""
@@ -139,6 +152,7 @@ class Group:
 
     def __init_subclass__(cls, root: bool = False, modes: str = "") -> None:
         cls.modes = modes.split()
+        cls.__hash__ = _Hashed.__hash__  # type: ignore[method-assign]
         cls.prefix = "" if root else f"{cls.__name__.lower()}."
 
     @classmethod
@@ -153,6 +167,7 @@ class Group:
         for name, group in groups(type(self)).items():
             if not isinstance(value := getattr(self, name), group):
                 object.__setattr__(self, name, group().updated(value))
+        object.__setattr__(self, "_hash", hash(tuple(vars(self).values())))
 
     def updated(self, changes: Mapping[str, Any]) -> Self:
         """A copy with some values changed. Keys may be nested, or dotted as in "coast.warp"."""

@@ -33,7 +33,9 @@ class Call:
 
     @classmethod
     def of(cls, function: Callable[..., Any], cost: float, *arguments: Any) -> "Call":
-        return cls._known.setdefault((function, arguments), cls(function, arguments, cost))
+        if (call := cls._known.get(key := (function, arguments))) is None:
+            call = cls._known[key] = cls(function, arguments, cost)
+        return call
 
 
 def stage(function: Callable[P, T], cost: float = 0) -> Callable[P, T]:

@@ -11,6 +11,7 @@ from island_addon.core.erosion.landslides import slide
 from island_addon.core.erosion.stream_power import incise
 from island_addon.core.erosion.thermal import crumble
 from island_addon.core.water.depressions import drain
+from island_addon.core.water.paths import Paths
 from island_addon.core.water.routing import STEPS, Land, steepest_descent
 
 
@@ -161,3 +162,15 @@ def test_rivers_widen_and_reach_the_sea():
     assert reached[river].all()
     width = sum(np.roll(wetness, (north, east), (0, 1)) for north in range(-3, 4) for east in range(-3, 4))
     assert width[flow > 0.8].mean() > 1.5 * width[river & (flow > 0.6) & (flow < 0.7)].mean()
+
+
+def test_long_paths_match_serial_sums():
+    random, count = np.random.default_rng(0), 100_000
+    receivers = np.minimum(np.arange(count + 1) + random.integers(1, 40, count + 1), count)
+    own, share = random.random(count, np.float32), 1 - random.random(count, np.float32) / 50
+    area, solved = np.ones(count + 1), np.zeros(count + 1)
+    for cell in range(count):
+        area[receivers[cell]] += area[cell]
+        solved[~cell - 1] = own[~cell] + share[~cell] * solved[receivers[~cell - 1]]
+    assert np.array_equal(Paths(receivers).areas(), area[:-1])
+    np.testing.assert_allclose(Paths(receivers).solve(own, share), solved[:-1], rtol=1e-4)

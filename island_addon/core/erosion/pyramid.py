@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..edges import Edges
-from ..grid import REFERENCE, Field, banded, between, positive, resample
+from ..grid import REFERENCE, Field, banded, between, clamp, mix, positive, resample
 from ..seeds import stream
 from ..settings import Erosion
 from ..shape.landforms import draining_land
@@ -20,7 +20,7 @@ from .valleys import Recipe, Scale, carve
 from .weathering import weather
 
 VALLEYS = {
-    32: Recipe(cycles=3, cuts=1, rate=0.6, reach=4, bumps=0.5, blur=0.1, steepest=7.8, drains=2, uplift=0.9),
+    32: Recipe(cycles=3, cuts=1, rate=0.6, reach=4, bumps=0.5, blur=0.1, steepest=7.8, drains=1, uplift=0.9),
     64: Recipe(cycles=3, cuts=1, rate=0.34, reach=5, bumps=0.9, blur=0.1, steepest=8.3, drains=1, uplift=0.9),
     REFERENCE: Recipe(cycles=2, cuts=1, rate=0.4, reach=5, bumps=1.1, blur=0, steepest=10.5, drains=1, lowland=0.5),
 }
@@ -77,9 +77,17 @@ def next_rung(seed: int, erosion: Erosion, site: Site, coarser: Rung, uneroded: 
     random = stream(seed, "gullies", size)
     base, ratio = uneroded + coarser.base_depth, _inherited(coarser.ratio, size)
     yield 0.1
-    heights = yield from part(_carved(base * ratio, site, gullies(size), 2 * erosion.gullies, random), 0.1, 0.6)
+    heights = yield from part(
+        _carved(before := base * ratio, site, gullies(size), 2 * erosion.gullies, random), 0.1, 0.6
+    )
     heights, sediment, scree = yield from part(_weathered(heights, site, erosion, random), 0.6, 0.9)
     yield 0.9
+
+    def calm_shore(before: Field, after: Field) -> Field:
+        """On a flat shore the least change would move the coastline far."""
+        return mix(before, after, clamp((before - coarser.sea_level) * 25))
+
+    heights = banded(calm_shore, before, heights)
     sediment += resample(coarser.sediment, size, cubic=False)
     scree += resample(coarser.scree, size, cubic=False)
     ratio = _ratio(heights, base, ratio)
@@ -89,7 +97,10 @@ def next_rung(seed: int, erosion: Erosion, site: Site, coarser: Rung, uneroded: 
 def gullies(size: int) -> Recipe:
     """Each rung adds slope to the last one's, so finer ones must add less or the land turns to fur."""
     fade = (2 * REFERENCE / size) ** 0.4
-    return GULLIES._replace(rate=GULLIES.rate * fade, bumps=GULLIES.bumps * fade, steepest=GULLIES.steepest / fade**0.8)
+    reach = GULLIES.reach if size < 1500 else 3  # the finest gullies are short
+    return GULLIES._replace(
+        reach=reach, rate=GULLIES.rate * fade, bumps=GULLIES.bumps * fade, steepest=GULLIES.steepest / fade**0.8
+    )
 
 
 def _carved(heights: Field, site: Site, recipe: Recipe, strength: float, random: np.random.Generator) -> Steps[Field]:

@@ -6,7 +6,8 @@ Along a path the step is h = (h0 + f h[receiver]) / (1 + f), with f = K dt √A 
 import numpy as np
 
 from ..grid import Field, positive
-from ..water.routing import Network, doublings, drainage_area, solve_downstream
+from ..water.paths import Paths
+from ..water.routing import Network
 
 
 def incise(heights: Field, network: Network, start: Field, rate: float, rounds: int | None = None) -> Field:
@@ -16,11 +17,11 @@ def incise(heights: Field, network: Network, start: Field, rate: float, rounds: 
     keeps a fine grid from deepening the rivers that a coarser one has already cut.
     """
     receivers = network.receivers()
-    jumps = list(doublings(receivers, rounds))
-    pull = np.sqrt(drainage_area(jumps)) * rate / network.distances()
+    paths = Paths(receivers, rounds)
+    pull = np.sqrt(paths.areas()) * rate / network.distances()
     share = pull / (1 + pull)
     below = start.take(receivers[:-1], mode="clip")
     at_outlet = np.flatnonzero(receivers[:-1] == len(start))
     below[at_outlet] = positive(heights.ravel().take(network.targets.take(at_outlet)))
     # Solved for the depth cut, which is 0 beyond the paths' ends.
-    return start - solve_downstream(jumps, share * (start - below), share)
+    return start - paths.solve(share * (start - below), share)

@@ -23,7 +23,7 @@ class Variation(NamedTuple):
     moisture: Field
 
 
-SPECTRA = (3.5, 2), (3.5, 2), (3, 2), (5, 3), (3.2, 2), (2.5, 2)  # beta and lowest frequency of each
+SPECTRA = (3.7, 2), (3.7, 2), (3.5, 2), (5, 2), (3.2, 2), (2.5, 2)  # beta and lowest frequency of each
 
 
 @cache

@@ -33,7 +33,7 @@ def massif(
     side = layout.lowland_side
     plain = smoothstep(-0.15, 0.3, x * side.real + y * side.imag) * form.plains
     summit = LOWLAND * (1 - 0.85 * plain) + ridges * ((1 - LOWLAND) * (1 - 0.8 * plain))
-    summit *= resample(np.exp(variation.uplift * (0.3 * form.variety)), resolution)
+    summit *= resample(np.exp(variation.uplift * (0.42 * form.variety)), resolution)
     if form.cone:
         cone = 0.06 + 1.25 * np.exp(-np.sqrt(x * x + y * y + 0.0005) * 4.2)
         summit = mix(summit, cone, form.cone)

@@ -1,12 +1,8 @@
 """The sea's surface: a grid over the island's own, inside two rings that make it round."""
 
-from typing import NamedTuple
-
 import numpy as np
 
 from ..grid import Field, axis, gradient, resample
-from ..settings import Palette
-from .paint import water_colors
 
 FINEST = 256
 RINGS = 2
@@ -15,18 +11,20 @@ HORIZON = 150
 DIP = 0.002  # at the rim; where two islands' seas overlap, the nearer one's lies on top
 
 
-class SeaSurface(NamedTuple):
-    colors: Field
-    shore_distance: Field  # in island sizes
-
-
-def sea_surface(palette: Palette, size: float, heights: Field) -> SeaSurface:
+def sea_floor(size: float, heights: Field) -> Field:
+    """The heights under the sea's vertices, as shares of the size."""
     inner = resample(heights, min(max(heights.shape), FINEST), cubic=False)
-    padded = np.arange(-RINGS, len(inner) + RINGS)
-    floor = (inner * (1 / size)).take(padded, 0, mode="clip").take(padded, 1, mode="clip")
+    floor = np.empty((len(inner) + 2 * RINGS,) * 2, np.float32)
+    np.multiply(inner, 1 / size, out=floor[RINGS:-RINGS, RINGS:-RINGS])
+    for view in floor, floor.T:
+        view[:RINGS], view[-RINGS:] = view[RINGS], view[-RINGS - 1]
+    return floor
+
+
+def shore_distance(floor: Field) -> Field:
+    """Roughly, in island sizes, and good only near the shore."""
     east, north = gradient(floor)
-    slope = np.sqrt(east * east + north * north) * len(inner)
-    return SeaSurface(water_colors(palette, floor), -floor / np.minimum(slope + 0.06, np.float32(0.5)))
+    return -floor / np.minimum(np.sqrt(east * east + north * north) * len(floor) + 0.06, np.float32(0.5))
 
 
 def is_surrounded(heights: Field) -> bool:

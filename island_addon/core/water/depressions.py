@@ -8,8 +8,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..grid import Field, Index
-from .routing import Network, neighbour_offsets, roots
+from ..grid import Field, Index, bands
+from .paths import roots
+from .routing import Network, neighbour_offsets
 
 
 class Drained(NamedTuple):
@@ -42,9 +43,13 @@ def _passes(flat: Field, network: Network, basins: np.ndarray) -> tuple[Index, I
     cells, own = land.cells.take(closed), basins.take(closed)
     basin_grid = np.zeros(len(flat), np.int32)
     basin_grid[cells] = own
-    around = land.home(cells + neighbour_offsets(land.width)[1:, None])
-    crossing = np.flatnonzero(basin_grid.take(around) < own)
-    ends = np.array([cells.take(crossing % len(cells)), around.take(crossing)])
+    pairs = []
+    for band in bands(len(cells), 4):
+        here = cells[band]
+        around = land.home(here[:, None] + neighbour_offsets(land.width)[1:])
+        crossing = np.flatnonzero(basin_grid.take(around, mode="wrap") < own[band, None])
+        pairs.append([here.take(crossing >> 3), around.take(crossing)])
+    ends = np.concatenate(pairs, 1)
     height = np.maximum(flat.take(ends[0]), flat.take(ends[1]))
     # Sorting height and position as one integer settles ties alike on every numpy, and is fast.
     bits = height.view(np.int32).astype(np.int64)

@@ -6,7 +6,6 @@ import numpy as np
 
 from ..grid import COARSE, Field, axis, blurs, positive, resample, smoothstep
 from ..seeds import stream
-from .depressions import drain
 from .routing import Land, steepest_descent
 
 
@@ -23,7 +22,7 @@ def choose_basins(seed: int, count: int, lake_size: float, heights: Field) -> tu
     land = Land.of(coarse > 0)
     if not count or not len(land.cells):
         return ()
-    network = drain(coarse, steepest_descent(coarse, land)).network
+    network = steepest_descent(coarse, land)
     area = network.drainage_area()
     ground, peak = coarse.take(land.cells), float(coarse.max())
     fall = positive(ground - coarse.take(network.targets)) / peak

@@ -1,12 +1,6 @@
-"""Sends each land cell's water to one of its eight neighbours, and sums along those paths.
+"""Sends each land cell's water to one of its eight neighbours."""
 
-Paths are followed by pointer doubling: round k links each cell to the one 2^k steps
-downstream, so a path of any length takes about log2(length) array passes.
-"""
-
-import itertools
 import math
-from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import cache, lru_cache
 
@@ -15,6 +9,7 @@ from numpy.typing import NDArray
 
 from ..grid import BAND_CELLS, Field, Index, Mask, bands
 from ..seeds import stream
+from .paths import Paths
 
 STEPS = ((0, 0), (0, 1), (1, 0), (0, -1), (-1, 0), (1, 1), (1, -1), (-1, -1), (-1, 1))  # (north, east)
 DIRECTIONS = np.arange(1, 9, dtype=np.int32)[:, None]
@@ -71,7 +66,7 @@ class Network:
         return receivers
 
     def drainage_area(self) -> Field:
-        return drainage_area(doublings(self.receivers()))
+        return Paths(self.receivers()).areas()
 
     def distances(self) -> Field:
         stride = np.abs(self.targets - self.land.cells)
@@ -109,44 +104,3 @@ def steepest_descent(heights: Field, land: Land, jitter: int | None = None) -> N
         packed += DIRECTIONS
         packed.max(0, out=best[band], initial=16)
     return Network(land, land.home(land.cells + offsets.take(best.take(land.cells - first) & 15)))
-
-
-def doublings(receivers: Index, rounds: int | None = None) -> Iterator[Index]:
-    """Each cell's 1st, 2nd, 4th ... receiver: for so many rounds, or until all have reached the outlet."""
-    outlet = len(receivers) - 1
-    for done in itertools.count(1):
-        yield receivers
-        if done == rounds:
-            return
-        receivers = receivers.take(receivers, mode="wrap")
-        if rounds is None and receivers.min() == outlet:
-            return
-
-
-def drainage_area(jumps: Iterable[Index]) -> Field:
-    """How many cells drain through each cell, itself included."""
-    jumps = iter(jumps)
-    area = np.bincount(next(jumps)) + 1.0
-    for ahead in jumps:
-        area += np.bincount(ahead, area)
-    return area[:-1].astype(np.float32)
-
-
-def solve_downstream(jumps: Iterable[Index], own: Field, share: Field) -> Field:
-    """Solve x = own + share * x[receiver], with x = 0 at the outlet, by composing the affine maps."""
-    maps = np.zeros((2, len(own) + 1), np.float32)
-    maps[0, :-1], maps[1, :-1] = own, share
-    own, share = maps
-    for done, ahead in enumerate(jumps):
-        if done > 3:  # denormal numbers are many times slower, and such weights no longer matter
-            share *= share > 1e-9
-        own += share * own.take(ahead, mode="wrap")
-        share *= share.take(ahead, mode="wrap")
-    return own[:-1]
-
-
-def roots(parents: Index) -> Index:
-    """The end of each chain, in a forest whose roots are their own parents."""
-    while not ((grandparents := parents.take(parents, mode="clip")) == parents).all():
-        parents = grandparents
-    return parents
