@@ -7,6 +7,7 @@ import sys
 import tempfile
 from pathlib import Path
 
+import bpy
 import numpy as np
 from PIL import Image, ImageDraw
 
@@ -54,7 +55,9 @@ def sheet(cells, columns, name, quality=72):
     for place, (label, picture) in enumerate(cells.items()):
         corner = place % columns * width, place // columns * height
         whole.paste(picture, corner)
-        ImageDraw.Draw(whole).text((corner[0] + 6, corner[1] + 4), label, font_size=13, stroke_width=1, stroke_fill="black")
+        ImageDraw.Draw(whole).text(
+            (corner[0] + 6, corner[1] + 4), label, font_size=13, stroke_width=1, stroke_fill="black"
+        )
     whole.save(PICTURES / f"{name}.jpg", quality=quality, optimize=True)
 
 
@@ -67,14 +70,29 @@ def gallery(scratch):
     for name, each in built_in().items():
         settings = preset(name, seed=4, **({} if name == "LOW_POLY" else {"resolution": 512}))
         cells[each.name] = picture = captured(settings, 480, 300, 12, scratch / "preset.png")
-        picture.crop((90, 0, 390, 300)).resize((128, 128), Image.LANCZOS).save(FOLDER / f"{name.lower()}.jpg", quality=85)
+        picture.crop((90, 0, 390, 300)).resize((128, 128), Image.LANCZOS).save(
+            FOLDER / f"{name.lower()}.jpg", quality=85
+        )
     sheet(cells, 2, "presets", 80)
+
+
+def flight(scratch):
+    bpy.ops.wm.read_homefile(use_empty=True)
+    bpy.ops.mesh.island_world_add(seed=3)
+    world = bpy.context.object
+    world.data.island.resolution = 256
+    headless.render(world, PICTURES / "flight.jpg", 1024, 576, 16)
 
 
 def strips(scratch):
     for path, values in STRIPS.items():
         maps = (Image.fromarray(tile(Source(Settings(seed=12).updated({path: value})))) for value in values)
-        sheet({f"{value:g}": each.resize((180, 180), Image.LANCZOS) for value, each in zip(values, maps, strict=True)}, 4, path, 65)
+        sheet(
+            {f"{value:g}": each.resize((180, 180), Image.LANCZOS) for value, each in zip(values, maps, strict=True)},
+            4,
+            path,
+            65,
+        )
 
 
 def methods(scratch):
@@ -96,7 +114,9 @@ def methods(scratch):
         pen.line([(40, 70), (40 + 6 * 66, 70 + 6 * beta * 17)], "#999", 3)
         for east, down in zip(40 + (x - 2) * 66, 70 - (y + 2 * beta) * 17, strict=True):
             pen.ellipse([east - 6, down - 6, east + 6, down + 6], "orange")
-        plots[f"{method.lower()}: beta {-np.polyfit(x[2:-2], y[2:-2], 1)[0]:.2f}"] = plot.resize((240, 240), Image.LANCZOS)
+        plots[f"{method.lower()}: beta {-np.polyfit(x[2:-2], y[2:-2], 1)[0]:.2f}"] = plot.resize(
+            (240, 240), Image.LANCZOS
+        )
     sheet(cells | plots, 4, "methods", 80)
 
 
@@ -105,7 +125,7 @@ if __name__ == "__main__":
     island_addon.register()
     try:
         with tempfile.TemporaryDirectory() as folder:
-            for maker in hero, gallery, strips, methods:
+            for maker in hero, gallery, flight, strips, methods:
                 if maker.__name__ in sys.argv[1:] or not sys.argv[1:]:
                     maker(Path(folder))
     finally:

@@ -6,6 +6,7 @@ from .core.pipeline import generate
 from .core.presets import load_settings, preset, save_settings
 from .core.settings import Settings
 from .core.terrain import Terrain
+from .core.world.chunks import generate_chunk
 
 __all__ = [
     "Settings",
@@ -13,6 +14,7 @@ __all__ = [
     "export_gltf",
     "export_heightmap",
     "generate",
+    "generate_chunk",
     "load_settings",
     "preset",
     "random_field",

@@ -41,6 +41,7 @@ class Exporter(FileOperator):
     """From a script it runs to the end. From the interface it shows progress, and Esc cancels it."""
 
     bl_options = set()
+    for_worlds = False
     group: type[Group]
     _steps: Steps[str]
 
@@ -102,20 +103,23 @@ class ExportHeightmap(Exporter):
 
     bl_idname = "island.export_heightmap"
     bl_label = "Export Heightmap"
-    target: str
-    resolution: int
+
+    @property
+    def options_now(self) -> Any:
+        return self.properties
 
     def suffixes(self) -> tuple[str, ...]:
-        return TARGETS[self.target].suffixes
+        return TARGETS[self.options_now.target].suffixes
 
     def draw(self, context: Any) -> None:
         super().draw(context)
         layout: Any = self.layout
+        now = self.options_now
         try:
-            size = nearest_size(TARGETS[self.target].sizes, self.resolution, self.target)
+            size = nearest_size(TARGETS[now.target].sizes, now.resolution, now.target)
             layout.label(text=f"Size written: {size}", icon="INFO")
         except ValueError:
-            layout.label(text=f"Largest size: {TARGETS[self.target].sizes[-1]}", icon="ERROR")
+            layout.label(text=f"Largest size: {TARGETS[now.target].sizes[-1]}", icon="ERROR")
 
     def steps(self, island: Any, path: Path, options: Any) -> Steps[str]:
         return heightmap_steps(source_of(island), path, options)

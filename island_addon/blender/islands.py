@@ -9,18 +9,26 @@ from ..core.settings import Settings
 from . import live, materials, sea, viewport
 from .properties import stored, write_settings
 from .sources import store_heightmap
+from .world import tiles
 
 
 def add_island(context: Any, settings: Settings, name: str = "Island", heightmap: Field | None = None) -> Any:
+    island = new_terrain_object(context, settings, name)
+    island.data.materials.append(materials.land())
+    if heightmap is not None:
+        store_heightmap(island.data.island, name, heightmap)
+    live.request(island.data, at_once=True)
+    return island
+
+
+def new_terrain_object(context: Any, settings: Settings, name: str) -> Any:
+    """Active, at the 3D cursor, and still empty."""
     mesh: Any = bpy.data.meshes.new(name)
-    mesh.materials.append(materials.land())
     island = bpy.data.objects.new(name, mesh)
     island.location = context.scene.cursor.location
     context.collection.objects.link(island)
     write_settings(mesh.island, settings)
-    if heightmap is not None:
-        store_heightmap(mesh.island, name, heightmap)
-    live.request(mesh, at_once=True)
+    context.view_layer.update()
     for each in context.view_layer.objects.selected[:]:
         each.select_set(False)
     if island.name in context.view_layer.objects:
@@ -31,8 +39,8 @@ def add_island(context: Any, settings: Settings, name: str = "Island", heightmap
 
 
 def active_island(context: Any) -> Any:
-    """The active object if it is an island, or its parent if it is an island's sea."""
+    """The active object if it is an island, or its parent if it is a sea or a chunk."""
     active = context.view_layer.objects.active
-    if active and sea.MARK in active:
+    if active and (sea.MARK in active or tiles.MARK in active):
         active = active.parent
     return active if active and stored(active.data) else None

@@ -15,6 +15,7 @@ from . import guards, sea
 from .properties import built_settings, is_current, read_settings, stored, write_settings
 from .rebuild import HeldError, Rebuild
 from .sources import read_inputs
+from .world import streaming
 
 AT_ONCE = 0.03  # seconds of work that are done inside the edit itself
 SLICE = 0.015  # a timer tick takes no further step after this long
@@ -41,6 +42,9 @@ def find_mesh(uid: int) -> Any:
 def request(mesh: Any, at_once: bool = False, discard_edits: bool = False) -> None:
     """Bring the mesh up to date, or note in `holds` why not."""
     if not (island := stored(mesh)):
+        return
+    if island.is_world:
+        streaming.after_change(bpy.context.scene)
         return
     uid = mesh.session_uid
     earlier = jobs.pop(uid, None)

@@ -12,6 +12,7 @@ from .mesh import COLOR, FACETED, SCALE
 from .nodes import Tree, shared
 
 SHORE_DISTANCE = "shore_distance"
+OFFSET = "island_offset"  # of a chunk in its world, so that textures run on across borders
 SURF = "island_surf"
 RIPPLES = "island_ripples"
 
@@ -32,6 +33,8 @@ class _Surface(Tree):
         self.size = self.math("MAXIMUM", self.setting(SCALE), 0.01)
         position = self.add("ShaderNodeTexCoord")["Object"]
         self.position = self.add("ShaderNodeVectorMath", {0: position, 1: self.size}, operation="DIVIDE")[0]
+        offset = self.add("ShaderNodeAttribute", attribute_type="OBJECT", attribute_name=OFFSET)[1]
+        self.position = self.add("ShaderNodeVectorMath", {0: self.position, 1: offset})[0]
 
     def setting(self, name: str) -> Any:
         return self.add("ShaderNodeAttribute", attribute_type="OBJECT", attribute_name=name)[2]

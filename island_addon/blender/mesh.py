@@ -38,10 +38,21 @@ def grid_of(mesh: Any) -> Grid | None:
 
 def set_topology(mesh: Any, grid: Grid, topology: Topology) -> None:
     """Replaces all geometry, with every attribute and weight on it."""
-    faces, corners = topology.corner_vertices.shape
     mesh.clear_geometry()
     mesh[GRID] = (*grid.shape, int(grid.triangles))
-    mesh.vertices.add(math.prod(grid.shape))
+    add_geometry(mesh, math.prod(grid.shape), topology)
+    if grid.triangles:
+        shade_flat(mesh)
+
+
+def shade_flat(mesh: Any) -> None:
+    """Blender's own call loops in Python."""
+    arrays.write(mesh, "sharp_face", np.ones(len(mesh.polygons), np.bool_), "BOOLEAN", "FACE")
+
+
+def add_geometry(mesh: Any, vertex_count: int, topology: Topology) -> None:
+    faces, corners = topology.corner_vertices.shape
+    mesh.vertices.add(vertex_count)
     mesh.edges.add(len(topology.edges))
     mesh.loops.add(faces * corners)
     mesh.polygons.add(faces)
@@ -52,8 +63,6 @@ def set_topology(mesh: Any, grid: Grid, topology: Topology) -> None:
     arrays.write(mesh, UV_MAP, topology.uvs, "FLOAT2", "CORNER")
     mesh.uv_layers.active = mesh.uv_layers[UV_MAP]
     mesh.uv_layers[UV_MAP].active_render = True
-    if corners == 3:
-        mesh.shade_flat()
 
 
 def layers_of(terrain: Terrain) -> Layers:

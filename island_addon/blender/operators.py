@@ -24,11 +24,15 @@ class IslandOperator(bpy.types.Operator):
     """Works on the active island. None has a redo panel: using it would discard later sidebar edits."""
 
     bl_options = {"UNDO"}
+    if TYPE_CHECKING:  # Blender reads annotations as properties
+        for_worlds: bool | None
+    for_worlds = None  # only for them, never for them, or for both
 
     @classmethod
     def poll(cls, context: Any) -> bool:
-        cls.poll_message_set("Select an island")
-        return active_island(context) is not None
+        cls.poll_message_set("Select an endless world" if cls.for_worlds else "Select an island")
+        island = active_island(context)
+        return island is not None and cls.for_worlds in {None, island.data.island.is_world}
 
     def act(self, context: Any, island: Any) -> None:
         raise NotImplementedError

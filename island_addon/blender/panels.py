@@ -14,8 +14,19 @@ from .operators import AddIsland, CancelBuild, KeepMesh, NewSeed, RebuildIsland,
 from .presets import PresetGallery, PresetMenu
 from .properties import is_current, read_settings
 from .rows import draw_rows
+from .world.operators import AddWorld, ExportRegion, FreezeRegion
 
+IDLE_CONTROLS = {  # those of a shown group that do nothing in a mode
+    "PLAIN": "amount horizon",
+    "OCEAN": "horizon",
+    "CONTINENT": "method octaves lacunarity style warp voss covariance correlation_length inlets fjords lakes lake_size"
+    " wind_direction rain_shadow horizon",
+}
 CHARACTER_WIDTH = 6.4  # pixels, generously
+
+
+def _mode(mesh: Any) -> str:
+    return str(mesh.island.world.kind if mesh.island.is_world else mesh.island.mode)
 
 
 class IslandPanel(bpy.types.Panel):
@@ -32,6 +43,7 @@ class MainPanel(IslandPanel):
         layout: Any = self.layout
         if not (island := active_island(context)):
             layout.operator(AddIsland.bl_idname, text="Add Island", icon="ADD")
+            layout.operator(AddWorld.bl_idname, text="Add Endless World", icon="WORLD")
             layout.operator(ImportHeightmap.bl_idname, text="Import Heightmap...", icon="IMPORT")
             return
         mesh = island.data
@@ -46,10 +58,10 @@ class MainPanel(IslandPanel):
         row.operator(NewSeed.bl_idname, text="", icon="FILE_REFRESH")
         column = controls.column(align=True)
         for name in "resolution", "size", "height":
-            if name != "height" or mesh.island.mode != "HEIGHTMAP":
+            if name != "height" or _mode(mesh) != "HEIGHTMAP":
                 column.prop(mesh.island, name)
         row = controls.row()
-        row.prop(mesh.island, "mode", text="")
+        row.prop(*((mesh.island.world, "kind") if mesh.island.is_world else (mesh.island, "mode")), text="")
         row.prop(mesh.island, "faceted")
         # One row serves both, so that the sliders below never jump in the middle of a drag.
         row = layout.row(align=True)
@@ -64,7 +76,8 @@ def current_hold(mesh: Any) -> guards.Hold | None:
     if hold := guards.locked(mesh) or live.holds.get(mesh.session_uid):
         return hold
     try:
-        if mesh.session_uid in live.jobs or is_current(mesh.island, read_settings(mesh.island)):
+        settings = read_settings(mesh.island)
+        if mesh.island.is_world or mesh.session_uid in live.jobs or is_current(mesh.island, settings):
             return None
     except ValueError as error:
         return guards.Hold(f"{error}.")
@@ -102,7 +115,7 @@ class StagePanel(SubPanel):
 
     @classmethod
     def poll(cls, context: Any) -> bool:
-        return super().poll(context) and cls.group.used_in(active_island(context).data.island.mode)
+        return super().poll(context) and cls.group.used_in(_mode(active_island(context).data))
 
     def draw_header(self, context: Any) -> None:
         layout: Any = self.layout
@@ -117,7 +130,9 @@ class StagePanel(SubPanel):
         values = getattr(mesh.island, self.stage)
         layout.enabled = not guards.locked(mesh)
         layout.active = getattr(mesh.island.erosion if self.stage == "water" else values, "enabled", True)
-        draw_rows(layout, values, self.group, skip=("enabled", "amount" * (mesh.island.mode != "ISLAND")))
+        draw_rows(layout, values, self.group, skip=("enabled", "kind", *IDLE_CONTROLS.get(_mode(mesh), "").split()))
+        if self.stage == "world":
+            layout.prop(mesh.island, "follow")
         if self.group is Coast:
             layout.label(text=f"Fractal dimension: {coast_dimension(values.exponent):.2f}")
 
@@ -128,6 +143,10 @@ class HandOffPanel(SubPanel):
 
     def draw(self, context: Any) -> None:
         layout: Any = self.layout
+        if active_island(context).data.island.is_world:
+            layout.operator(FreezeRegion.bl_idname, text="Freeze Region...", icon="FREEZE")
+            layout.operator(ExportRegion.bl_idname, text="Export Region...", icon="EXPORT")
+            return
         layout.operator(ExportHeightmap.bl_idname, text="Heightmap...", icon="IMAGE_DATA")
         layout.operator(ExportGameMesh.bl_idname, text="Game Mesh...", icon="MOD_DECIM")
 
@@ -150,6 +169,7 @@ def _stage_panel(stage: str, group: type[Group]) -> type:
 def draw_add_menu(menu: Any, context: Any) -> None:
     menu.layout.operator_context = "INVOKE_REGION_WIN"
     menu.layout.operator(AddIsland.bl_idname, icon="RNDCURVE")
+    menu.layout.operator(AddWorld.bl_idname, icon="WORLD")
 
 
 CLASSES = MainPanel, *(_stage_panel(*each) for each in groups(Settings).items()), ScenePanel, HandOffPanel

@@ -89,21 +89,31 @@ def property_classes(group: type[Group], on_change: Callable[[Any], None]) -> li
             "heightmap_data": bpy.props.PointerProperty(
                 type=bpy.types.Mesh, description="Holds imported heights", **hidden
             ),
+            "is_world": bpy.props.BoolProperty(description="An endless world, whose own mesh stays empty", **hidden),
+            "follow": bpy.props.PointerProperty(
+                type=bpy.types.Object,
+                name="Follow",
+                description="Chunks gather around this object. Without one, around the view, or the camera in a render",
+            ),
             "previewing": bpy.props.BoolProperty(description="The mesh holds a coarse stand-in", **hidden),
         }
     return [*classes, type(f"Island{group.__name__}", (bpy.types.PropertyGroup,), {"__annotations__": members})]
 
 
-def operator_options(group: type[Group], file_filter: str) -> Callable[[T], T]:
-    """Gives a file operator the group's parameters. Blender would clamp whole numbers; the group refuses them."""
+def operator_options(group: type[Group], file_filter: str = "") -> Callable[[T], T]:
+    """Gives an operator the group's parameters, and a file if it has a filter.
+
+    Whole numbers are unbounded here, since Blender would clamp them where the group refuses them.
+    """
 
     def decorate(operator: Any) -> Any:
         operator.group = group
-        operator.__annotations__ = {
-            "filepath": bpy.props.StringProperty(subtype="FILE_PATH"),
-            "filter_glob": bpy.props.StringProperty(default=file_filter, options={"HIDDEN"}),
-            "check_existing": bpy.props.BoolProperty(default="export" in operator.bl_idname, options={"HIDDEN"}),
-        }
+        if file_filter:
+            operator.__annotations__ |= {
+                "filepath": bpy.props.StringProperty(subtype="FILE_PATH"),
+                "filter_glob": bpy.props.StringProperty(default=file_filter, options={"HIDDEN"}),
+                "check_existing": bpy.props.BoolProperty(default="export" in operator.bl_idname, options={"HIDDEN"}),
+            }
         for name, each in parameters(group).items():
             if each.kind is Kind.INTEGER:
                 each = replace(each, low=1 - 2**31, high=2**31 - 1, slider=each.slider or (each.low, each.high))

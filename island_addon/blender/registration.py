@@ -9,6 +9,8 @@ import bpy
 from ..core.settings import Settings
 from . import hand_off, live, operators, panels, presets, sea
 from .properties import property_classes
+from .world import operators as world_operators
+from .world import streaming
 
 _undo = ExitStack()
 
@@ -33,21 +35,33 @@ MENUS = {
     "TOPBAR_MT_file_export": hand_off.draw_export_menu,
     "TOPBAR_MT_file_import": hand_off.draw_import_menu,
 }
-HANDLERS = {
-    "depsgraph_update_pre": live.before_evaluation,
-    "depsgraph_update_post": _after_evaluation,
-    "undo_post": _after_undo,
-    "redo_post": _after_undo,
-    "load_post": _after_load,
-    "save_pre": live.finish_all,
-    "render_init": live.before_render,
-}
+HANDLERS = (
+    ("depsgraph_update_pre", live.before_evaluation),
+    ("depsgraph_update_post", _after_evaluation),
+    ("depsgraph_update_post", streaming.after_change),
+    ("frame_change_post", streaming.after_frame),
+    ("undo_post", _after_undo),
+    ("redo_post", _after_undo),
+    ("load_post", _after_load),
+    ("save_pre", live.finish_all),
+    ("render_init", live.before_render),
+    ("render_init", streaming.render_begins),
+    ("render_complete", streaming.render_ends),
+    ("render_cancel", streaming.render_ends),
+)
 
 
 def register(command: Callable[[list[str]], int]) -> None:
     """`command` is what `blender -c island` runs."""
     properties = property_classes(Settings, live.request)
-    for each in *properties, *operators.CLASSES, *presets.CLASSES, *hand_off.CLASSES, *panels.CLASSES:
+    for each in (
+        *properties,
+        *operators.CLASSES,
+        *presets.CLASSES,
+        *hand_off.CLASSES,
+        *world_operators.CLASSES,
+        *panels.CLASSES,
+    ):
         bpy.utils.register_class(each)
         _undo.callback(bpy.utils.unregister_class, each)
     setattr(bpy.types.Mesh, "island", bpy.props.PointerProperty(type=properties[-1]))  # noqa: B010
@@ -61,7 +75,7 @@ def register(command: Callable[[list[str]], int]) -> None:
         _undo.callback(menu.remove, draw)
     _undo.callback(bpy.utils.unregister_cli_command, bpy.utils.register_cli_command("island", command))
 
-    for name, handler in HANDLERS.items():
+    for name, handler in HANDLERS:
         handlers = getattr(bpy.app.handlers, name)
         handlers.append(bpy.app.handlers.persistent(handler))
         _undo.callback(handlers.remove, handler)
@@ -70,6 +84,8 @@ def register(command: Callable[[list[str]], int]) -> None:
     if keys := manager.keyconfigs.addon:
         items = keys.keymaps.new(name="Window").keymap_items
         _undo.callback(items.remove, items.new(operators.CancelBuild.bl_idname, "ESC", "PRESS"))
+    bpy.app.timers.register(streaming.tick, first_interval=streaming.IDLE, persistent=True)
+    _undo.callback(streaming.stop)
     _undo.callback(live.stop)
 
 

@@ -22,7 +22,7 @@ def set_up_scene(scene: Any, island: Any) -> list[str]:
     """Returns which of the user's own "camera" and "world" stay in use."""
     _object(scene, "Island Sun", _make_sun)
     camera = _object(scene, "Island Camera", lambda name: bpy.data.objects.new(name, bpy.data.cameras.new(name)))
-    _frame(scene, camera, island)
+    (_fly_over if island.data.island.is_world else _frame)(scene, camera, island)
     sky = shared(bpy.data.worlds, "Island Sky", _make_sky)
     kept = []
     if scene.camera in {None, camera} or (scene.camera.location - STARTUP_CAMERA).length < 1e-3:
@@ -81,6 +81,17 @@ def _make_sky(name: str) -> Any:
         stop.position, stop.color = position, rgba
     tree.finish("ShaderNodeOutputWorld", tree.add("ShaderNodeBackground", {"Color": color, "Strength": 0.85})[0])
     return world
+
+
+def _fly_over(scene: Any, camera: Any, world: Any) -> None:
+    """Steep enough that the picture ends before the chunks do."""
+    size = world.data.island.size
+    place = (
+        Matrix.Translation((0, -1.1 * size, 1.05 * size))
+        @ _looking_from(math.pi, math.radians(34)).to_matrix().to_4x4()
+    )
+    camera.matrix_world = world.matrix_world @ place
+    camera.data.clip_start, camera.data.clip_end, camera.data.lens = 0.01 * size, 100 * size, 42
 
 
 def _frame(scene: Any, camera: Any, island: Any) -> None:

@@ -140,7 +140,9 @@ def follow_objects(undone: bool = False) -> None:
         if island_uid not in objects and (sea := objects.get(sea_uid)) and not sea.parent:
             _put_away(objects.pop(sea_uid))
     seas = {each.parent: each for each in objects.values() if MARK in each}
-    for uid, island in [(uid, each) for uid, each in objects.items() if stored(each.data)]:
+    for uid, island in [
+        (uid, each) for uid, each in objects.items() if stored(each.data) and not each.data.island.is_world
+    ]:
         if island in seas:
             _seas[uid] = seas[island].session_uid
         elif island.data.island.sea.enabled and not island.library and not locked(island.data):

@@ -29,3 +29,13 @@ def look_at(context: Any, island: Any, size: float) -> None:
         if area.type == "VIEW_3D":
             region = area.spaces.active.region_3d
             region.view_location, region.view_distance = island.location, 2 * size
+
+
+def centre_of_view() -> Any:
+    """What the largest 3D view turns about; None if it looks through the camera."""
+    manager: Any = bpy.context.window_manager
+    areas = [area for window in manager.windows for area in window.screen.areas if area.type == "VIEW_3D"]
+    if not areas:
+        return None
+    region = max(areas, key=lambda area: area.width * area.height).spaces.active.region_3d
+    return None if region.view_perspective == "CAMERA" else region.view_location

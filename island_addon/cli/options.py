@@ -16,7 +16,7 @@ from ..core.formats.contact_sheet import MOST_TILES
 from ..core.formats.engines import TARGETS, nearest_size
 from ..core.formats.heightmap_export import with_suffix
 from ..core.formats.heightmap_import import RAW_SUFFIXES, read_heightmap
-from ..core.formats.options import GameExport, HeightmapExport, HeightmapImport
+from ..core.formats.options import GameExport, HeightmapExport, HeightmapImport, Region
 from ..core.grid import Field
 from ..core.pipeline import inputs_of
 from ..core.schema import Group, Kind, parameters, walk
@@ -50,6 +50,7 @@ class Order:
     heightmap: HeightmapExport
     game: GameExport | None
     picture: tuple[int, int, int]  # width, height and samples
+    region: Region | None
     jobs: int
     worker: tuple[str, str] | None  # this process's number among the jobs, and the folder for its tiles
 
@@ -83,6 +84,21 @@ def _seeds(text: str) -> list[int]:
     if any(last < first for first, last in spans) or sum(last - first + 1 for first, last in spans) > MOST_SEEDS:
         raise argparse.ArgumentTypeError(f"ranges must rise, and hold at most {MOST_SEEDS} seeds")
     return list(dict.fromkeys(seed for first, last in spans for seed in range(first, last + 1)))
+
+
+def _tiles(text: str) -> Region:
+    if not (match := re.fullmatch(r"(-?\d+)(?::(-?\d+))?,(-?\d+)(?::(-?\d+))?", text)):
+        raise argparse.ArgumentTypeError(f"'{text}' is not like 0:3,-2:2")
+    west, east, south, north = match.groups()
+    try:
+        return Region(
+            x=int(west),
+            y=int(south),
+            columns=int(east or west) - int(west) + 1,
+            rows=int(north or south) - int(south) + 1,
+        )
+    except ValueError as error:
+        raise argparse.ArgumentTypeError(str(error)) from None
 
 
 def _count(most: int) -> Callable[[str], int]:
@@ -134,6 +150,12 @@ def _parser() -> argparse.ArgumentParser:
     )
     terrain.add_argument("--parameters", action=_ListParameters, nargs=0, help="list them, and exit")
     terrain.add_argument("--import", dest="imported", type=Path, metavar="FILE", help="start from a heightmap")
+    terrain.add_argument(
+        "--tiles",
+        type=_tiles,
+        metavar="X:X,Y:Y",
+        help="export these chunks of an endless world, such as --tiles=-1:1,0:3",
+    )
     outputs = parser.add_argument_group("outputs")
     for name, (suffixes, tip) in OUTPUTS.items():
         outputs.add_argument(f"--{name.replace('_', '-')}", type=_output(suffixes), metavar="FILE", help=tip)
@@ -203,6 +225,12 @@ def _order(words: argparse.Namespace) -> Order:
     ):
         if (idle := sorted(given.keys() - {"resolution", "size"})) and not needed:
             raise ValueError(f"--{idle[0].replace('_', '-')} needs {flag}")
+    if words.tiles and (
+        outputs.keys() - {"heightmap", "gltf", "save_settings"}
+        or words.imported
+        or (heightmap | game).keys() - {"resolution", "overwrite"}
+    ):
+        raise ValueError("--tiles goes with --heightmap and --gltf, and of their options only with --overwrite")
     source, heightmap_options = _source(words), HeightmapExport()
     if words.heightmap:
         by_suffix = {".png": "PNG", ".r16": "UNREAL", ".raw": "UNITY", ".exr": "EXR"}[words.heightmap.suffix.lower()]
@@ -223,7 +251,9 @@ def _order(words: argparse.Namespace) -> Order:
     alone = words.render or max(source.settings.resolution, heightmap_options.resolution) > 2100
     jobs = min(words.jobs or (1 if alone else min(os.cpu_count() or 1, 8, len(seeds) // 4 or 1)), len(seeds))
     picture = words.width, words.height or max(words.width * 9 // 16, 1), words.samples
-    return Order(source, seeds, bool(words.seeds), outputs, heightmap_options, adaptive, picture, jobs, words.worker)
+    return Order(
+        source, seeds, bool(words.seeds), outputs, heightmap_options, adaptive, picture, words.tiles, jobs, words.worker
+    )
 
 
 def parse(arguments: list[str]) -> Order:

@@ -9,6 +9,7 @@ import numpy as np
 from ..core.formats import contact_sheet
 from ..core.formats.game_export import game_steps, grid_steps
 from ..core.formats.heightmap_export import heightmap_steps
+from ..core.formats.region_export import region_steps
 from ..core.presets import save_settings
 from ..core.source import Source
 from ..core.stages import finish
@@ -25,6 +26,9 @@ def write_outputs(order: Order, seed: int, tile_folder: Path) -> Iterator[str]:
     """Yields a sentence on each file."""
     source = replace(order.source, settings=replace(order.source.settings, seed=seed))
     paths = {name: _numbered(path, seed, order.numbered) for name, path in order.outputs.items()}
+    if order.region:
+        for each in filter(None, (paths.pop("heightmap", None), paths.pop("gltf", None))):
+            yield finish(region_steps(source.settings, each, order.region, order.heightmap.overwrite))
     if path := paths.get("heightmap"):
         yield finish(heightmap_steps(source, path, order.heightmap))
     if path := paths.get("gltf"):

@@ -198,3 +198,9 @@ def scattered(cells: Index, values: Field, resolution: int) -> Field:
     field = np.zeros((resolution, resolution), np.float32)
     field.ravel()[cells] = values
     return field
+
+
+def unit_normals(east: Field, north: Field) -> Field:
+    """From rise over run."""
+    up = 1 / np.sqrt(1 + east * east + north * north)
+    return np.stack([-east * up, -north * up, up], -1)

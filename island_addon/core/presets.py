@@ -13,7 +13,7 @@ from .settings import FORMAT_VERSION, Settings
 
 FOLDER = Path(__file__).parent.parent / "presets"
 LARGEST_FILE = 1 << 20
-KEPT = ("seed", "resolution", "size", "attributes")  # an island keeps these unless a preset states them
+KEPT = ("seed", "resolution", "size", "attributes", "world")  # an island keeps these unless a preset states them
 
 
 @dataclass(frozen=True)

@@ -30,7 +30,7 @@ def _roughness_as(label: str, tip: str, low: float, high: float, from_hurst: Con
 
 
 @dataclass(frozen=True, kw_only=True)
-class Landform(Group, modes="ISLAND"):
+class Landform(Group, modes="ISLAND OCEAN"):
     """The kind of place. The controls combine."""
 
     variety: float = real(0.7, 0, 1, "How far each seed strays from a round island with a central summit")
@@ -43,7 +43,7 @@ class Landform(Group, modes="ISLAND"):
 
 
 @dataclass(frozen=True, kw_only=True)
-class Ridges(Group, modes="ISLAND"):
+class Ridges(Group, modes="ISLAND OCEAN"):
     """The mountain skeleton: a branching walk from the middle of the island."""
 
     branches: int = integer(3, 1, 6, "Ridges that leave each fork")
@@ -54,7 +54,7 @@ class Ridges(Group, modes="ISLAND"):
 
 
 @dataclass(frozen=True, kw_only=True)
-class Coast(Group, modes="ISLAND"):
+class Coast(Group, modes="ISLAND OCEAN"):
     """The outline: a Fourier series around the centre, bent by a warp."""
 
     radius: float = real(0.72, 0.2, 0.8, "Mean radius against half the size. An outline too big for the grid shrinks")
@@ -69,7 +69,7 @@ class Coast(Group, modes="ISLAND"):
 
 
 @dataclass(frozen=True, kw_only=True)
-class Detail(Group, modes="ISLAND PLAIN"):
+class Detail(Group, modes="ISLAND PLAIN OCEAN CONTINENT"):
     """Hills and bumps at every scale: a Gaussian random field."""
 
     amount: float = real(0.4, 0, 1, "Strength of the hills and bumps")
@@ -152,6 +152,25 @@ class Heightmap(Group, modes="HEIGHTMAP"):
     sea_level: float = real(0, -1e6, 1e6, "The height that is put at Z = 0", unit=Unit.METRES)
 
 
+def _of_kind(kind: str) -> Callable[[Any], bool]:
+    return lambda world: bool(world.kind == kind)
+
+
+@dataclass(frozen=True, kw_only=True)
+class World(Group, modes="CONTINENT OCEAN"):
+    """An endless world. Size is the width of one chunk."""
+
+    kind: str = choice(
+        {"CONTINENT": "Ranges, valleys and lakes without end", "OCEAN": "A sea of islands, no two alike"},
+        "What the world is",
+    )
+    water: float = real(0.35, 0, 1, "How much of the land lies under lakes and seas", when=_of_kind("CONTINENT"))
+    mountains: float = real(0.5, 0, 1, "Height of the ranges", when=_of_kind("CONTINENT"))
+    islands: float = real(0.9, 0, 1, "Chance of an island in each cell of the ocean", when=_of_kind("OCEAN"))
+    variety: float = real(0.8, 0, 1, "How much the islands differ in size, form and climate", when=_of_kind("OCEAN"))
+    distance: int = integer(4, 1, 16, "How many chunks away Blender shows the world", label="View Distance")
+
+
 @dataclass(frozen=True, kw_only=True)
 class Erosion(Group):
     """Valleys cut by rivers, gullies and fans left by rain, and scree."""
@@ -186,7 +205,7 @@ class Water(Group):
 
 
 @dataclass(frozen=True, kw_only=True)
-class Terraces(Group):
+class Terraces(Group, modes="ISLAND PLAIN HEIGHTMAP OCEAN"):
     """Hard rock layers that weather into ledges and walls."""
 
     plateau: float = real(0, 0, 1, "Planes the summits into table land")
@@ -195,7 +214,7 @@ class Terraces(Group):
 
 
 @dataclass(frozen=True, kw_only=True)
-class Shore(Group, modes="ISLAND PLAIN"):
+class Shore(Group, modes="ISLAND PLAIN OCEAN"):
     """Where land meets sea."""
 
     beaches: float = real(0.5, 0, 1, "Width of the beaches in bays and at river mouths")
@@ -256,7 +275,7 @@ class Sea(Group):
 
 
 @dataclass(frozen=True, kw_only=True)
-class Attributes(Group):
+class Attributes(Group, modes="ISLAND PLAIN HEIGHTMAP"):
     """Float attributes on the vertices, for shaders and Geometry Nodes."""
 
     flow: bool = switch(False, "Write 'flow': how much land drains through here, 0 to 1 on a log scale")
@@ -288,6 +307,7 @@ class Settings(Group, root=True):
     landform: Landform = Landform()
     ridges: Ridges = Ridges()
     coast: Coast = Coast()
+    world: World = World()
     plain: Plain = Plain()
     heightmap: Heightmap = Heightmap()
     detail: Detail = Detail()

@@ -59,8 +59,8 @@ def _arrays(value: Any) -> Iterator[np.ndarray]:
 class Cache:
     """Keeps the most recently used results, read-only, within a bound."""
 
-    def __init__(self, most_bytes: int = CACHE_BYTES) -> None:
-        self.most_bytes = most_bytes
+    def __init__(self, most_bytes: int = CACHE_BYTES, most_entries: int = CACHE_ENTRIES) -> None:
+        self.most_bytes, self.most_entries = most_bytes, most_entries
         self.bytes = 0
         self._entries: OrderedDict[Call, tuple[Any, int]] = OrderedDict()
 
@@ -123,7 +123,7 @@ class Cache:
             return
         self._entries[call] = result, size
         self.bytes += size
-        while self.bytes > self.most_bytes or len(self._entries) > CACHE_ENTRIES:
+        while self.bytes > self.most_bytes or len(self._entries) > self.most_entries:
             self.bytes -= self._entries.popitem(last=False)[1][1]
 
 

@@ -25,7 +25,7 @@ def test_it_renders_green_land_in_a_sea_without_an_edge(island, engine, tmp_path
     red, green, blue = np.moveaxis(rendered(engine, tmp_path), -1, 0)
     assert ((green > red) & (green > blue)).mean() > 0.1
     assert red[[0, 0, -1, -1], [0, -1, 0, -1]].max() < 130
-    assert (blue > red)[[0, -1]].all()
+    assert (blue > 1.3 * red)[[0, 0, -1, -1], [0, -1, 0, -1]].all()
 
 
 def test_a_farm_renders_it_without_the_add_on(island, tmp_path):

@@ -106,7 +106,9 @@ def gullies(size: int) -> Recipe:
 def _carved(heights: Field, site: Site, recipe: Recipe, strength: float, random: np.random.Generator) -> Steps[Field]:
     scale = Scale(max(float(heights.max()), 1e-6), len(heights))
     padded = site.edges.padded(heights, MARGIN)
-    carved = yield from carve(padded, draining_land(padded, site.crater), recipe, scale, strength, random)
+    carved = yield from carve(
+        padded, draining_land(padded, site.crater), recipe, scale, strength, random.random(padded.shape, np.float32)
+    )
     return site.edges.cropped(carved, MARGIN)
 
 

@@ -32,16 +32,15 @@ class Scale(NamedTuple):
     cells: int  # across an island's grid
 
 
-def carve(
-    heights: Field, land: Land, recipe: Recipe, scale: Scale, strength: float, random: np.random.Generator
-) -> Steps[Field]:
+def carve(heights: Field, land: Land, recipe: Recipe, scale: Scale, strength: float, noise: Field) -> Steps[Field]:
+    """`noise` is white, from 0 to 1, and decides where the streams go."""
     if not strength:
         return heights
     before = heights
     steepest = recipe.steepest * scale.peak / scale.cells / min(1, 3 * strength)
-    heights = _roughened(heights, random, recipe.bumps * min(1, 1.5 * strength))
+    heights = _roughened(heights, noise, recipe.bumps * min(1, 1.5 * strength))
     heights = slide(heights, steepest)
-    jitter = int(random.integers(1 << 30))
+    jitter = int(noise[0, 0] * (1 << 24))
     for cycle in range(recipe.cycles):
         for cut in range(recipe.cuts):
             yield (cycle + cut / recipe.cuts) / recipe.cycles
@@ -55,14 +54,14 @@ def carve(
     return heights
 
 
-def _roughened(heights: Field, random: np.random.Generator, amount: float) -> Field:
+def _roughened(heights: Field, noise: Field, amount: float) -> Field:
     """Bumps in proportion to the slope, without which streams run side by side and never join."""
 
     def formula(heights: Field, noise: Field, east: Field, north: Field) -> Field:
         room = np.minimum(np.sqrt(east * east + north * north) * (6 * amount), positive(heights) * 1.8)
         return heights + (noise - 0.5) * room
 
-    return banded(formula, heights, soften(random.random(heights.shape, np.float32)), *gradient(heights))
+    return banded(formula, heights, soften(noise), *gradient(heights))
 
 
 def _uplifted(before: Field, after: Field, recipe: Recipe, hill: float) -> Field:

@@ -7,7 +7,7 @@ import numpy as np
 
 from ..files import replacing
 from ..graph import Graph
-from ..grid import Field, Index, resample
+from ..grid import Field, Index, resample, unit_normals
 from ..pipeline import results
 from ..source import Source
 from ..stages import Steps, part
@@ -19,7 +19,7 @@ from .engines import nearest_size
 from .gltf import Document
 from .heightmap_export import with_suffix
 from .images import to_srgb
-from .maps import normal_map, unit_normals
+from .maps import normal_map
 from .options import GameExport
 
 SEA_CORNERS = 34

@@ -58,11 +58,11 @@ def heightmap_steps(source: Source, path: Path, options: HeightmapExport) -> Ste
             pictures = {name: _squared(pixels, resolution) for name, pixels in pictures.items()}
         low = float(heights.min())
         extent = Extent(source.width, resolution, low, max(float(heights.max()), low + 1e-6 * source.width))
-        yield from part(_write_heights(staged, heights if target.south_first else heights[::-1], extent), 0.8, 0.9)
+        yield from part(write_heights(staged, heights if target.south_first else heights[::-1], extent), 0.8, 0.9)
         for name, pixels in pictures.items():
             with staged.with_name(names[name]).open("wb") as file:
                 yield from part(images.write_png(file, pixels[::-1]), 0.9, 1)
-        facts = _facts(options, extent, heights.shape, covered)
+        facts = facts_of(options, extent, heights.shape, covered)
         write_side_file(staged, facts, map(staged.with_name, names.values()))
     return f"Wrote {path.name}, {heights.shape[1]} x {heights.shape[0]}; its scale is in {path.name}.json"
 
@@ -87,7 +87,7 @@ def _squared(values: Pixels, side: int) -> Pixels:
     return np.pad(values, [(0, side - values.shape[0]), (0, side - values.shape[1]), (0, 0)][: values.ndim], "edge")
 
 
-def _write_heights(path: Path, heights: Field, extent: Extent) -> Steps[None]:
+def write_heights(path: Path, heights: Field, extent: Extent) -> Steps[None]:
     with path.open("wb") as file:
         if path.suffix.lower() == ".exr":
             yield from images.write_exr(file, heights)
@@ -98,7 +98,7 @@ def _write_heights(path: Path, heights: Field, extent: Extent) -> Steps[None]:
         yield from (images.write_png if path.suffix.lower() == ".png" else images.write_raw)(file, levels)
 
 
-def _facts(
+def facts_of(
     options: HeightmapExport, extent: Extent, shape: tuple[int, ...], covered: tuple[int, ...]
 ) -> dict[str, Any]:
     target = TARGETS[options.target]

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ..grid import Field, bands, gradient
+from ..grid import Field, bands, gradient, unit_normals
 from ..surface.biomes import LAYERS, Cover, Form
 from .images import Bytes, to_bytes
 
@@ -12,12 +12,6 @@ SPLAT = {
     "rock": ("cliff_rock", "high_rock", "scree"),
     "snow": ("snow",),
 }
-
-
-def unit_normals(east: Field, north: Field) -> Field:
-    """From rise over run."""
-    up = 1 / np.sqrt(1 + east * east + north * north)
-    return np.stack([-east * up, -north * up, up], -1)
 
 
 def normal_map(heights: Field, spacing: tuple[float, float], green_down: bool = False) -> Bytes:

@@ -52,3 +52,16 @@ class HeightmapImport(Group, root=True):
         0, 0, LARGEST_SIDE, "Samples in a row of a RAW or R16 file. 0 means square", label="RAW Width"
     )
     big_endian: bool = switch(False, "The RAW or R16 file has its high bytes first")
+
+
+@dataclass(frozen=True, kw_only=True)
+class Region(Group, root=True):
+    """A block of an endless world's chunks."""
+
+    x: int = integer(0, -(10**9), 10**9, "The south-west chunk's number, counted to the east", slider=(-99, 99))
+    y: int = integer(0, -(10**9), 10**9, "The south-west chunk's number, counted to the north", slider=(-99, 99))
+    columns: int = integer(3, 1, 64, "Chunks from west to east")
+    rows: int = integer(3, 1, 64, "Chunks from south to north")
+
+    def places(self) -> list[tuple[int, int]]:
+        return [(self.x + east, self.y + north) for north in range(self.rows) for east in range(self.columns)]

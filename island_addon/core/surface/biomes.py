@@ -42,13 +42,16 @@ class Traces(NamedTuple):
     scree: Field
 
 
-def land_form(relief: float, edges: Edges, heights: Field) -> Form:
-    resolution = len(heights)
+def land_form(relief: float, edges: Edges, heights: Field, across: int = 0) -> Form:
+    """`across` is the number of samples to one size, if that is not the whole grid."""
+    resolution, across = len(heights), across or len(heights)
     cells = np.flatnonzero(heights > 0)
     height = heights.ravel()[cells]
-    east, north = (each.ravel()[cells] * (resolution - 1) for each in gradient(heights))
-    hollow = (edges.cropped(soften(edges.padded(heights, 1)), 1).ravel()[cells] - height) * (resolution * 1.6 / relief)
-    broad = edges.cropped(soften(edges.padded(resample(heights, min(resolution, COARSE), cubic=False), 1)), 1)
+    east, north = (each.ravel()[cells] * (across - 1) for each in gradient(heights))
+    hollow = (edges.cropped(soften(edges.padded(heights, 1)), 1).ravel()[cells] - height) * (across * 1.6 / relief)
+    broad = edges.cropped(
+        soften(edges.padded(resample(heights, min(resolution, COARSE * resolution // across), cubic=False), 1)), 1
+    )
     valley = (sample(broad, resolution, cells) - height) * (45 / relief)
     return Form(cells, height, east, north, hollow / (0.6 + np.abs(hollow)), valley / (0.6 + np.abs(valley)))
 
@@ -76,6 +79,7 @@ def cover(
     noise: Field,
     moisture: Field,
     beach: Field,
+    across: int = 0,
 ) -> Steps[Cover]:
     resolution = len(noise)
     start = round(seed * 0.618034 % 1 * (resolution - 1)) * resolution + round(seed * 0.414214 % 1 * (resolution - 1))
@@ -83,7 +87,7 @@ def cover(
     tone = np.empty(len(form.cells), np.float32)
     moisture, beach = (sample(field, resolution, form.cells) for field in (moisture, beach))
     # Finer grids find steeper slopes on the same land, which should not turn it to rock.
-    steepness = min(1, REFERENCE / resolution) ** 0.1 / math.tan(math.radians(biomes.cliff_angle))
+    steepness = min(1, REFERENCE / (across or resolution)) ** 0.1 / math.tan(math.radians(biomes.cliff_angle))
     for band in bands(len(form.cells), 2):
         cells = form.cells[band]
         here = Form._make(each[band] for each in form)

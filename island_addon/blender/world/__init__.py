@@ -1,0 +1,1 @@
+"""Endless worlds in the scene."""

@@ -1,0 +1,186 @@
+"""Keeps the chunks around the viewer in the scene. All state is read from the scene, so undo cannot confuse it."""
+
+import json
+import time
+import zlib
+from collections import defaultdict
+from dataclasses import replace
+from typing import Any
+
+import bpy
+from mathutils import Vector
+
+from ...core.settings import Settings
+from ...core.stages import Steps, finish
+from ...core.world import chunks
+from ...core.world.lod import wanted_chunks
+from .. import viewport
+from ..properties import read_settings, stored
+from . import tiles
+from .tiles import Place, Version
+
+SLICE = 0.015
+IDLE = 0.1
+
+_building: dict[tuple[Settings, Place], Steps[chunks.Chunk]] = {}  # at most one, which a timer is part way through
+_rendering = False
+_busy = False
+
+
+def is_world(mesh: Any) -> bool:
+    return bool((island := stored(mesh)) and island.is_world)
+
+
+def _worlds(scene: Any) -> list[Any]:
+    return [each for each in scene.objects if is_world(each.data) and not each.library and each.users_collection]
+
+
+def signature(settings: Settings) -> int:
+    """Of what decides a chunk. Values at their defaults are left out, so that new parameters change no old sum."""
+
+    def changed(values: dict[str, Any], defaults: dict[str, Any]) -> dict[str, Any]:
+        differing = {key: value for key, value in values.items() if value != defaults[key]}
+        return {
+            key: changed(value, defaults[key]) if isinstance(value, dict) else value for key, value in differing.items()
+        }
+
+    settings = replace(settings, world=replace(settings.world, distance=Settings.world.distance))
+    return zlib.crc32(json.dumps(changed(settings.as_dict(), Settings().as_dict()), sort_keys=True).encode()) >> 1
+
+
+def focus(world: Any, scene: Any, depsgraph: Any = None) -> tuple[float, float]:
+    """Where the viewer is, in chunks."""
+    target, point = world.data.island.follow, None
+    if not target and not _rendering and not bpy.app.background:
+        point = viewport.centre_of_view()
+    if point is None and (target := target or scene.camera):
+        point = (target.evaluated_get(depsgraph) if depsgraph else target).matrix_world.translation
+    local = world.matrix_world.inverted_safe() @ point if point is not None else Vector()
+    return local.x / world.data.island.size, local.y / world.data.island.size
+
+
+def _tiles_by_place(world: Any) -> dict[Place | None, list[Any]]:
+    found = defaultdict(list)
+    for child in world.children:
+        if tiles.MARK in child:
+            found[tiles.place_of(child)].append(child)
+    return found
+
+
+def _release(found: list[Any]) -> bool:
+    """Free the tiles of one place, unless the user has made any of them their own."""
+    if all(map(tiles.is_untouched, found)):
+        tiles.free(found)
+        return True
+    for tile in found:
+        tiles.keep(tile)
+    return False
+
+
+def update(world: Any, point: tuple[float, float], deadline: float) -> bool:
+    """Work until the world is complete, and return True, or until the deadline passes."""
+    try:
+        settings = read_settings(world.data.island)
+    except ValueError:  # the panel names the bad value
+        return True
+    current, wanted = signature(settings), wanted_chunks(*point, settings.world.distance)
+    present = {place: found for place, found in _tiles_by_place(world).items() if place}
+    kept = {place for place, found in present.items() if any(map(tiles.is_kept, found))}
+    for place in present.keys() - wanted.keys() - kept:
+        _release(present[place])
+        if time.perf_counter() > deadline:
+            return False
+    for place, step in wanted.items():
+        version, found = Version(current, step), present.get(place, [])
+        if place in kept or (found and tiles.version_of(found[0]) == version):
+            continue
+        if time.perf_counter() > deadline or not (chunk := _chunk(settings, place, deadline)):
+            return False
+        if _release(found):
+            tiles.add_tiles(world, settings, chunk, place, version)
+    return True
+
+
+def _chunk(settings: Settings, place: Place, deadline: float) -> chunks.Chunk | None:
+    steps = _building.pop((settings, place), None) or chunks.chunk_steps(settings, *place)
+    _building.clear()
+    try:
+        while time.perf_counter() <= deadline:
+            next(steps)
+    except StopIteration as stop:
+        chunk: chunks.Chunk = stop.value
+        return chunk
+    _building[settings, place] = steps
+    return None
+
+
+def freeze(world: Any, places: list[Place]) -> int:
+    """Give the places full-resolution meshes that streaming leaves alone. Returns how many it made."""
+    settings, present, count = read_settings(world.data.island), _tiles_by_place(world), 0
+    for place in places:
+        if _release(present[place]):
+            chunk = finish(chunks.chunk_steps(settings, *place))
+            for tile in tiles.add_tiles(world, settings, chunk, place, Version(0, 1)):
+                tiles.keep(tile)
+            count += 1
+    return count
+
+
+def _sweep(scene: Any) -> None:
+    """Blender leaves a deleted world's children behind."""
+    orphans = [each for each in scene.objects if not each.parent and tiles.MARK in each and not tiles.is_kept(each)]
+    for tile in orphans:
+        if tile[tiles.MARK]["world"] in bpy.data.objects:  # it was only unparented
+            tiles.keep(tile)
+        else:
+            _release([tile])
+
+
+def complete(scene: Any, depsgraph: Any = None) -> None:
+    global _busy
+    if _busy:
+        return
+    _busy = True
+    try:
+        _sweep(scene)
+        for world in _worlds(scene):
+            update(world, focus(world, scene, depsgraph), float("inf"))
+    finally:
+        _busy = False
+
+
+def after_change(scene: Any, depsgraph: Any = None) -> None:
+    """Without a window there is no timer, and a render cannot wait for one."""
+    if bpy.app.background and not _rendering:
+        complete(scene, depsgraph)
+
+
+def after_frame(scene: Any, depsgraph: Any = None) -> None:
+    if bpy.app.background or _rendering:
+        complete(scene, depsgraph)
+
+
+def render_begins(*_: Any) -> None:
+    global _rendering
+    _rendering = True
+
+
+def render_ends(*_: Any) -> None:
+    global _rendering
+    _rendering = False
+
+
+def tick() -> float:
+    scene, deadline = bpy.context.scene, time.perf_counter() + SLICE
+    if _rendering or bpy.app.is_job_running("RENDER") or bpy.context.mode != "OBJECT":
+        return IDLE
+    _sweep(scene)
+    done = all(update(world, focus(world, scene), deadline) for world in _worlds(scene))
+    return IDLE if done else 0.001
+
+
+def stop() -> None:
+    if bpy.app.timers.is_registered(tick):
+        bpy.app.timers.unregister(tick)
+    _building.clear()
+    chunks.results.clear()

@@ -1,0 +1,61 @@
+"""An endless ocean: each cell of two by two chunks may hold one island, drawn from the cell's own stream."""
+
+from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
+
+from ..grid import Field
+from ..seeds import stream
+from ..settings import Palette, Settings
+from ..shape.shore import SEA_DEPTH
+from ..surface.paint import water_colors
+from .windows import Region, overlap
+
+CELL = 2  # chunks along a side, and the most that an island's size can be
+RIM = 2  # samples of open sea kept inside a cell, so that no chunk depends on another cell
+
+
+class Placed(NamedTuple):
+    settings: Settings
+    region: Region
+
+
+def island_in(settings: Settings, cells: int, east: int, north: int) -> Placed | None:
+    random = stream(settings.seed, "ocean", east % 2**63, north % 2**63)
+    chance, bigness, across, along, kind, strength, damp = random.random(7).tolist()
+    if (east, north) == (0, 0):  # there is always land to start from
+        bigness, across, along = 0.8, 0, 0
+    elif chance >= settings.world.islands:
+        return None
+    variety, room = settings.world.variety, CELL * cells + 1 - 2 * RIM
+    side = round(room * (1 - 0.6 * variety * (1 - bigness)))
+    column, row = (
+        place * CELL * cells + RIM + round(share * (room - side)) for place, share in ((east, across), (north, along))
+    )
+    changes = {"seed": int(random.integers(2**31)), "mode": "ISLAND", "attributes": Settings.attributes}
+    changes["relief"] = max(settings.relief * (1 - 0.5 * variety * strength), 0.001)
+    changes["biomes"] = replace(
+        settings.biomes, moisture=min(max(settings.biomes.moisture + variety * 0.4 * (damp - 0.55), 0), 1)
+    )
+    forms = [{"cone": 0.85, "crater": 0.6}, {"scatter": 0.9}, {"lagoon": 0.3}, {"elongation": 0.9}]
+    if kind < 0.7 * variety:
+        changes["landform"] = settings.landform.updated(forms[int(kind / (0.7 * variety) * len(forms))])
+    return Placed(replace(settings, **changes), Region(column, row, side))  # type: ignore[arg-type]
+
+
+def open_sea(palette: Palette, region: Region) -> Field:
+    deep = water_colors(palette, np.full((1, 1), -SEA_DEPTH, np.float32))[0, 0]
+    channels = np.array([-SEA_DEPTH, *deep[:3], 0], np.float32)
+    return np.tile(channels[:, None, None], (1, region.side, region.side))
+
+
+def with_island(
+    sea: Field, region: Region, place: Region, cells: int, shares: Field, colors: Field, wetness: Field
+) -> Field:
+    """Channels as the continent's. The land grows with the island; the sea keeps its depth."""
+    here, there = overlap(region, place)
+    heights, channels = shares[there], sea.copy()
+    channels[0][here] = np.where(heights > 0, heights * ((place.side - 1) / cells), heights)
+    channels[1:4, here[0], here[1]], channels[4][here] = np.moveaxis(colors[there][..., :3], -1, 0), wetness[there]
+    return channels

@@ -1,0 +1,105 @@
+import bpy
+import numpy as np
+import pytest
+from PIL import Image
+
+from island_addon import Settings, generate_chunk
+
+from .meshes import names, positions, reopen
+
+
+@pytest.fixture
+def world():
+    bpy.ops.mesh.island_world_add(seed=7)
+    world = bpy.context.object
+    world.data.island.world.distance, world.data.island.resolution = 1, 32
+    world.data.island.follow = bpy.data.objects.new("Target", None)
+    bpy.context.collection.objects.link(world.data.island.follow)
+    return world
+
+
+def fly_to(x):
+    bpy.data.objects["Target"].location.x = 5 * x
+    return {name for name in names() if name.startswith("Chunk")}
+
+
+def block(x):
+    return {f"Chunk {east} {north}" for east in range(x - 1, x + 2) for north in range(-1, 2)}
+
+
+def test_chunks_follow_and_leave_nothing_behind(world):
+    for x in 0, 1, 5, -3:
+        assert fly_to(x) == block(x)
+        assert len(bpy.data.meshes) == len(bpy.data.objects) - 1
+    world.data.island.seed = 8
+    expected = generate_chunk(Settings(seed=8, resolution=32), -3, 0).heights
+    assert np.array_equal(positions(bpy.data.objects["Chunk -3 0"].data)[:, 2], expected.ravel())
+    bpy.ops.object.delete()
+    assert names() == ["Target"]
+
+
+def test_borders_agree_across_levels_of_detail(world):
+    world.data.island.world.distance = 3
+
+    def border(name, side):
+        mesh = bpy.data.objects[name].data
+        assert not mesh.validate()
+        corners = [
+            (mesh.vertices[loop.vertex_index].co, normal.vector)
+            for loop, normal in zip(mesh.loops, mesh.corner_normals, strict=True)
+        ]
+        return {(place.y, place.z): normal for place, normal in corners if place.x == side}
+
+    assert len(bpy.data.objects["Chunk 3 0"].data.vertices) < len(bpy.data.objects["Chunk 2 0"].data.vertices) / 2
+    fine, coarse = border("Chunk 2 0", 2.5), border("Chunk 3 0", -2.5)
+    assert fine.keys() == coarse.keys()
+    assert max((fine[place] - coarse[place]).length for place in fine) < np.radians(0.1)
+
+
+@pytest.mark.parametrize(
+    "edit",
+    [
+        lambda tile: setattr(tile.data.vertices[9].co, "z", 3),
+        lambda tile: tile.modifiers.new("Mine", "SMOOTH"),
+        lambda tile: setattr(bpy.data.objects.new("Hut", None), "parent", tile),
+        lambda tile: setattr(tile, "name", "Home"),
+        lambda tile: setattr(tile.location, "z", 1),
+        lambda tile: tile.data.materials.append(bpy.data.materials.new("Mine")),
+    ],
+)
+def test_an_edited_chunk_is_never_freed(world, edit):
+    edit(tile := bpy.data.objects["Chunk 0 0"])
+    name = tile.name
+    world.data.island.seed = 8
+    fly_to(9)
+    assert name in names()
+
+
+def test_a_frozen_region_stays_and_is_not_doubled(world, tmp_path):
+    bpy.ops.island.freeze_region(x=0, y=0, columns=2, rows=1)
+    assert fly_to(9) == block(9) | {"Chunk 0 0", "Chunk 1 0"}
+    assert fly_to(0) == block(0)
+    bpy.ops.island.export_region(filepath=str(tmp_path / "t.raw"), x=0, y=0, columns=2, rows=1)
+    assert (tmp_path / "t_x1_y0.raw").stat().st_size == 2 * 33 * 33
+
+
+def test_opening_keeps_the_chunks(world, tmp_path):
+    bpy.data.objects["Chunk 0 0"].data["proof"] = 1
+    reopen(tmp_path)
+    assert fly_to(0) == block(0)
+    assert bpy.data.objects["Chunk 0 0"].data["proof"] == 1
+
+
+def test_every_frame_of_a_flight_has_its_chunks(world, tmp_path):
+    scene = bpy.context.scene
+    world.data.island.follow = None
+    scene.camera = camera = bpy.data.objects.new("Camera", bpy.data.cameras.new("Camera"))
+    scene.collection.objects.link(camera)
+    for frame in 1, 5:
+        camera.location = 40 * frame, 0, 8
+        camera.keyframe_insert("location", frame=frame)
+    scene.frame_start, scene.frame_end, scene.render.filepath = 3, 5, str(tmp_path / "f")
+    scene.render.engine, scene.cycles.samples, scene.cycles.use_denoising = "CYCLES", 1, False
+    scene.render.resolution_x, scene.render.resolution_y, scene.render.film_transparent = 32, 32, True
+    bpy.ops.render.render(animation=True)
+    assert [np.asarray(Image.open(path))[..., 3].min() for path in tmp_path.glob("f*.png")] == [255] * 3
