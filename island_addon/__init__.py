@@ -2,6 +2,7 @@
 
 from .core.fields.methods import random_field
 from .core.formats.api import export_gltf, export_heightmap
+from .core.inputs import Guides
 from .core.pipeline import generate
 from .core.presets import load_settings, preset, save_settings
 from .core.settings import Settings
@@ -9,6 +10,7 @@ from .core.terrain import Terrain
 from .core.world.chunks import generate_chunk
 
 __all__ = [
+    "Guides",
     "Settings",
     "Terrain",
     "export_gltf",

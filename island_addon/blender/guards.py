@@ -9,17 +9,14 @@ from ..core.settings import FORMAT_VERSION
 from ..core.stages import finish
 from ..core.topology import grid_topology
 from . import arrays
-from .mesh import COLOR, UV_MAP, grid_of, recorded_checksums
+from .mesh import UV_MAP, grid_of, recorded_checksums
+from .users import users_of
 
 
 class Hold(NamedTuple):
     reason: str
     discardable: bool = False  # the user may give up what stands in the way
     passing: bool = False  # the rebuild follows by itself once the reason is gone
-
-
-def users_of(mesh: Any) -> list[Any]:
-    return [each for each in bpy.data.objects if each.data == mesh]
 
 
 def locked(mesh: Any) -> Hold | None:
@@ -46,8 +43,12 @@ def edited(mesh: Any) -> Hold | None:
         return Hold("Vertices or faces were added or removed by hand, and a rebuild would undo that.", True)
     for name, checksum in recorded.items():
         if name in mesh.attributes and arrays.checksum(arrays.read(mesh, name)) != checksum:
-            what = {"position": "The shape was", COLOR: "The colours were"}.get(name, f"The attribute '{name}' was")
-            return Hold(f"{what} edited by hand, and a rebuild would undo that.", True)
+            what = (
+                "Vertices were moved in a way that heights cannot hold"
+                if name == "position"
+                else f"'{name}' was edited"
+            )
+            return Hold(f"{what}, and a rebuild would undo that.", True)
     return None
 
 

@@ -14,7 +14,7 @@ from ..core.formats.options import GameExport, HeightmapExport, HeightmapImport
 from ..core.schema import Group
 from ..core.source import Source
 from ..core.stages import Steps, finish
-from . import guards, images, viewport
+from . import guards, handwork, images, live, viewport
 from .islands import active_island, add_island
 from .operators import USER_ERRORS, AddingOperator, FileOperator
 from .properties import operator_options, read_group, read_settings
@@ -26,6 +26,8 @@ SLICE = 0.05  # seconds of work between two redraws
 
 def source_of(island: Any) -> Source:
     mesh = island.data
+    if handwork.capture(mesh):
+        live.request(mesh)
     if mesh.is_editmode or guards.edited(mesh):
         raise ValueError(
             "This export is generated afresh, and would lack the edits made to the mesh."

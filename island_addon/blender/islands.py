@@ -6,9 +6,8 @@ import bpy
 
 from ..core.grid import Field
 from ..core.settings import Settings
-from . import live, materials, sea, viewport
+from . import guides, holders, live, materials, sea, viewport
 from .properties import stored, write_settings
-from .sources import store_heightmap
 from .world import tiles
 
 
@@ -16,7 +15,7 @@ def add_island(context: Any, settings: Settings, name: str = "Island", heightmap
     island = new_terrain_object(context, settings, name)
     island.data.materials.append(materials.land())
     if heightmap is not None:
-        store_heightmap(island.data.island, name, heightmap)
+        holders.store(island.data.island, "heightmap_data", [heightmap])
     live.request(island.data, at_once=True)
     return island
 
@@ -39,8 +38,8 @@ def new_terrain_object(context: Any, settings: Settings, name: str) -> Any:
 
 
 def active_island(context: Any) -> Any:
-    """The active object if it is an island, or its parent if it is a sea or a chunk."""
+    """The active object if it is an island, or its parent if it is a sea, a chunk or a guide."""
     active = context.view_layer.objects.active
-    if active and (sea.MARK in active or tiles.MARK in active):
+    if active and any(mark in active for mark in (sea.MARK, tiles.MARK, guides.MARK)):
         active = active.parent
     return active if active and stored(active.data) else None

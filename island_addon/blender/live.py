@@ -11,7 +11,7 @@ import bpy
 
 from ..core import pipeline
 from ..core.stages import Steps, finish
-from . import guards, sea
+from . import guards, guides, handwork, render_job, sea
 from .properties import built_settings, is_current, read_settings, stored, write_settings
 from .rebuild import HeldError, Rebuild
 from .sources import read_inputs
@@ -19,7 +19,6 @@ from .world import streaming
 
 AT_ONCE = 0.03  # seconds of work that are done inside the edit itself
 SLICE = 0.015  # a timer tick takes no further step after this long
-PATIENCE = 5  # seconds that a render waits for a timer that has stopped ticking
 
 
 @dataclass
@@ -32,7 +31,7 @@ class Job:
 # Both by the mesh's session_uid, which outlives undo.
 jobs: dict[int, Job] = {}
 holds: dict[int, guards.Hold] = {}
-_last_tick = 0.0
+_object_count = 0
 
 
 def find_mesh(uid: int) -> Any:
@@ -53,7 +52,9 @@ def request(mesh: Any, at_once: bool = False, discard_edits: bool = False) -> No
         holds[uid] = hold
         return
     try:
-        settings, inputs = read_settings(island), read_inputs(mesh)
+        settings = read_settings(island)
+        guides.keep_in_step(mesh)
+        inputs = read_inputs(mesh)
         # Writing a large mesh takes time too, even when all of it is cached.
         at_once = (
             at_once
@@ -63,7 +64,7 @@ def request(mesh: Any, at_once: bool = False, discard_edits: bool = False) -> No
     except ValueError as error:
         holds[uid] = guards.Hold(f"{error}.")
         return
-    if is_current(island, settings) and not discard_edits:
+    if is_current(island, settings) and island.built_inputs == inputs.digest() and not discard_edits:
         sea.update(mesh, settings)
         return
     if at_once:
@@ -82,7 +83,7 @@ def request(mesh: Any, at_once: bool = False, discard_edits: bool = False) -> No
 
 def _advance(uid: int, job: Job, seconds: float | None) -> None:
     """Take steps for about that long, or all of them."""
-    start, going = time.perf_counter(), False
+    start, going, captured = time.perf_counter(), False, False
     try:
         if seconds is None:
             finish(job.steps)
@@ -93,6 +94,7 @@ def _advance(uid: int, job: Job, seconds: float | None) -> None:
                 return
     except HeldError as error:
         holds[uid] = error.hold
+        captured = error.hold.discardable and handwork.capture(job.rebuild.find_mesh())
     except ValueError as error:
         holds[uid] = guards.Hold(f"{error}.")
     except MemoryError:
@@ -100,6 +102,8 @@ def _advance(uid: int, job: Job, seconds: float | None) -> None:
     finally:
         if not going:
             jobs.pop(uid, None)
+    if captured:  # looking for edits only now spares the islands that have none
+        request(job.rebuild.find_mesh(), at_once=seconds is None)
 
 
 def _live_jobs() -> list[tuple[int, Job]]:
@@ -109,13 +113,11 @@ def _live_jobs() -> list[tuple[int, Job]]:
 
 
 def _tick() -> float | None:
-    global _last_tick
     # An open file browser may be an exporter, and those give no other warning.
     if any(getattr(area.spaces.active, "active_operator", None) for area in _areas("FILE_BROWSER")):
         finish_all()
     for uid, job in _live_jobs()[-1:]:
         _advance(uid, job, SLICE)
-    _last_tick = time.monotonic()
     _show_progress()
     return 0.001 if jobs else None
 
@@ -157,13 +159,8 @@ def cancel_all() -> None:
 
 
 def before_render(*_: Any) -> None:
-    if not bpy.app.is_job_running("RENDER"):
-        finish_all()
-        return
-    # This runs beside the window's own loop, which alone may write meshes safely.
-    asked = time.monotonic()
-    while jobs and time.monotonic() - max(asked, _last_tick) < PATIENCE:
-        time.sleep(0.02)
+    if jobs:
+        render_job.run_safely(finish_all)
 
 
 def before_evaluation(*_: Any) -> None:
@@ -190,6 +187,36 @@ def after_undo(*_: Any) -> None:
             with suppress(ValueError):
                 if not is_current(island, read_settings(island)):
                     request(mesh)
+                elif island.built_inputs or island.guide_owner:
+                    follow_inputs(mesh)
+
+
+def follow_inputs(mesh: Any) -> None:
+    """Rebuild if guides or weights have changed since the last build began."""
+    if guards.locked(mesh) or mesh.island.is_world:
+        return
+    job = jobs.get(mesh.session_uid)
+    with suppress(ValueError):  # a request names the cause
+        guides.keep_in_step(mesh)
+        if read_inputs(mesh).digest() == (job.rebuild.inputs.digest() if job else mesh.island.built_inputs):
+            if not job and is_current(mesh.island, read_settings(mesh.island)):
+                holds.pop(mesh.session_uid, None)
+            return
+    request(mesh)
+
+
+def follow_guides(depsgraph: Any) -> None:
+    global _object_count
+    touched: list[Any] = [update.id.original for update in depsgraph.updates if isinstance(update.id, bpy.types.Object)]
+    meshes = {each.parent.data for each in touched if guides.MARK in each and each.parent}
+    # Heights that moved under a brush would upset its stroke, so a mask waits for Object Mode.
+    meshes |= {
+        each.data for each in touched if each.mode == "OBJECT" and stored(each.data) and each.data.island.erosion_mask
+    }
+    if _object_count != (_object_count := len(bpy.data.objects)):  # a guide was deleted, or an island copied
+        meshes |= {mesh for mesh in bpy.data.meshes if mesh.users and (island := stored(mesh)) and island.guide_owner}
+    for mesh in filter(stored, meshes):
+        follow_inputs(mesh)
 
 
 def forget(*_: Any) -> None:

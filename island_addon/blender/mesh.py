@@ -19,6 +19,9 @@ GRID = "island_grid"
 SCALE = "island_size"
 FACETED = "island_faceted"
 
+# What was last written, in brief, so that edits by hand can be told apart from it.
+BASELINES = {"position": ".island_height", COLOR: ".island_tint"}
+
 Layers = Mapping[str, Field]
 
 
@@ -79,6 +82,18 @@ def write_layers(mesh: Any, layers: Layers) -> None:
     if "position" in layers:
         mesh.vertices[0].co = mesh.vertices[0].co  # Blender 4 otherwise keeps the old bounds, and culls by them
     mesh.update()
+
+
+def baseline_of(values: Field) -> Field:
+    """The heights of positions, or one number for each colour."""
+    if values.shape[-1] == 3:
+        return np.ascontiguousarray(values[..., 2])
+    return values[..., 0] + values[..., 1] * 1.618 + values[..., 2] * 2.414
+
+
+def write_baselines(mesh: Any, layers: Layers) -> None:
+    for name in layers.keys() & BASELINES.keys():
+        arrays.write(mesh, BASELINES[name], baseline_of(layers[name]))
 
 
 def checksums_of(layers: Layers) -> dict[str, int]:

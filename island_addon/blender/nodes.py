@@ -11,7 +11,9 @@ ROLE = "island_role"  # custom property that finds our data-blocks again, whatev
 
 def shared(collection: Any, role: str, make: Callable[[str], Any]) -> Any:
     """The file's one data-block for this role, made on first use."""
-    block = next((each for each in collection if each.get(ROLE) == role and not each.library), None)
+    # A user's copy has the role too, but not the name.
+    marked = [each for each in collection if each.get(ROLE) == role and not each.library]
+    block = min(marked, key=lambda each: each.name != role, default=None)
     if block is None:
         block = make(role)
         block[ROLE] = role

@@ -15,6 +15,7 @@ from . import guards, live, sea
 from .islands import active_island, add_island
 from .properties import stored
 from .scene import set_up_scene
+from .users import users_of
 
 USER_ERRORS = ValueError, OSError, MemoryError
 DECLARED = parameters(Settings)
@@ -145,7 +146,7 @@ class KeepMesh(ChangingOperator):
 
     def act(self, context: Any, island: Any) -> None:
         live.finish_all()
-        for each in guards.users_of(island.data):
+        for each in users_of(island.data):
             sea.release(each)
         island.data.property_unset("island")
 

@@ -8,6 +8,7 @@ import bpy
 from ..core.schema import Group, groups, parameters
 from ..core.settings import Coast, Settings, coast_dimension
 from . import guards, live
+from .art_operators import ClearLayer, DrawGuide, MakeEditable
 from .hand_off import ExportGameMesh, ExportHeightmap, ImportHeightmap
 from .islands import active_island
 from .operators import AddIsland, CancelBuild, KeepMesh, NewSeed, RebuildIsland, SetUpScene
@@ -137,6 +138,33 @@ class StagePanel(SubPanel):
             layout.label(text=f"Fractal dimension: {coast_dimension(values.exponent):.2f}")
 
 
+class ArtPanel(SubPanel):
+    bl_idname = "ISLAND_PT_art"
+    bl_label = "Art Direction"
+
+    @classmethod
+    def poll(cls, context: Any) -> bool:
+        return super().poll(context) and not active_island(context).data.island.is_world
+
+    def draw(self, context: Any) -> None:
+        layout: Any = self.layout
+        island = active_island(context)
+        has_coast = island.data.island.mode == "ISLAND"
+        rows = (
+            ("Draw", DrawGuide, "kind", ("COAST", "RIDGE") * has_coast + ("RIVER", "SITE")),
+            ("Edit the generated", MakeEditable, "kind", ("COAST", "RIDGE") * has_coast),
+            ("Clear", ClearLayer, "layer", ("SCULPTING", "PAINTING")),
+        )
+        for title, operator, option, values in (row for row in rows if row[-1]):
+            column = layout.column(align=True)
+            column.label(text=title)
+            buttons = column.grid_flow(row_major=True, columns=2, align=True)
+            for value in values:
+                setattr(buttons.operator(operator.bl_idname, text=value.title()), option, value)
+        layout.label(text="Erosion mask")
+        layout.prop_search(island.data.island, "erosion_mask", island, "vertex_groups", text="")
+
+
 class HandOffPanel(SubPanel):
     bl_idname = "ISLAND_PT_hand_off"
     bl_label = "Export"
@@ -172,4 +200,4 @@ def draw_add_menu(menu: Any, context: Any) -> None:
     menu.layout.operator(AddWorld.bl_idname, icon="WORLD")
 
 
-CLASSES = MainPanel, *(_stage_panel(*each) for each in groups(Settings).items()), ScenePanel, HandOffPanel
+CLASSES = MainPanel, *(_stage_panel(*each) for each in groups(Settings).items()), ArtPanel, ScenePanel, HandOffPanel

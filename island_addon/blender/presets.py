@@ -119,7 +119,7 @@ class PresetGallery(bpy.types.Panel):
         grid = layout.grid_flow(row_major=True, columns=3, even_columns=True)
         for key, preset in presets.built_in().items():
             cell = grid.column(align=True)
-            cell.template_icon(icon_value=_thumbnails[key].icon_id, scale=4)
+            cell.template_icon(icon_value=_thumbnails[key].icon_id, scale=3.4)
             cell.operator(ApplyPreset.bl_idname, text=preset.name).preset = key
 
 

@@ -10,6 +10,7 @@ from typing import Any, TypeVar
 
 import bpy
 
+from ..core.inputs import Inputs
 from ..core.schema import Group, Kind, Parameter, Unit, View, groups, parameters, per_group, views
 from ..core.settings import FORMAT_VERSION, Settings
 
@@ -94,6 +95,16 @@ def property_classes(group: type[Group], on_change: Callable[[Any], None]) -> li
                 type=bpy.types.Object,
                 name="Follow",
                 description="Chunks gather around this object. Without one, around the view, or the camera in a render",
+            ),
+            "built_inputs": bpy.props.StringProperty(
+                description="Digest of the last build's guides and layers", **hidden
+            ),
+            "sculpting": bpy.props.PointerProperty(type=bpy.types.Mesh, description="Holds sculpted heights", **hidden),
+            "painting": bpy.props.PointerProperty(type=bpy.types.Mesh, description="Holds painted colours", **hidden),
+            "guide_owner": bpy.props.StringProperty(description="The object whose guides were last used", **hidden),
+            "guide_size": bpy.props.FloatProperty(description="The size that the guides are scaled for", **hidden),
+            "erosion_mask": bpy.props.StringProperty(
+                name="Erosion Mask", description="Vertex group whose weights spare the land from erosion", update=update
             ),
             "previewing": bpy.props.BoolProperty(description="The mesh holds a coarse stand-in", **hidden),
         }
@@ -180,7 +191,8 @@ def _as_json(item: tuple[str, Any]) -> str:
     return json.dumps(dict([item]), default=vars)[1:-1]
 
 
-def record_build(island: Any, settings: Settings) -> None:
+def record_build(island: Any, settings: Settings, inputs: Inputs) -> None:
+    island.built_inputs = inputs.digest()
     island.built_from = "{" + ", ".join(map(_as_json, vars(settings).items())) + "}"
     island.previewing = False
     _recent_builds.clear()

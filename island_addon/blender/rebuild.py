@@ -67,9 +67,11 @@ class Rebuild:
         same = {
             name for name, checksum in intact.items() if checksums.get(name) == checksum and name in mesh.attributes
         }
-        meshes.write_layers(mesh, {name: each for name, each in layers.items() if name not in same})
+        changed = {name: each for name, each in layers.items() if name not in same}
+        meshes.write_layers(mesh, changed)
+        meshes.write_baselines(mesh, changed)
         meshes.record_checksums(mesh, checksums)
-        record_build(mesh.island, settings)
+        record_build(mesh.island, settings, self.inputs)
         sea.update(mesh, settings, terrain.heights, reshaped="position" not in same)
         viewport.see_as_far_as(settings.size)
 
@@ -101,6 +103,7 @@ class Rebuild:
     @staticmethod
     def _overwrite(mesh: Any, layers: meshes.Layers) -> None:
         meshes.write_layers(mesh, layers)
+        meshes.write_baselines(mesh, layers)
         meshes.record_checksums(mesh, meshes.recorded_checksums(mesh) | meshes.checksums_of(layers))
 
 

@@ -7,7 +7,7 @@ from typing import Any
 import bpy
 
 from ..core.settings import Settings
-from . import hand_off, live, operators, panels, presets, sea
+from . import art_operators, hand_off, live, operators, panels, presets, render_job, sea
 from .properties import property_classes
 from .world import operators as world_operators
 from .world import streaming
@@ -15,9 +15,25 @@ from .world import streaming
 _undo = ExitStack()
 
 
-def _after_evaluation(*_: Any) -> None:
+def _after_evaluation(scene: Any, depsgraph: Any) -> None:
+    # First, since removing any object leaves the depsgraph's list of updates dangling.
+    live.follow_guides(depsgraph)
     live.after_evaluation()
-    sea.follow_objects()
+    if bpy.app.background:
+        sea.follow_objects()
+        streaming.after_change(scene, depsgraph)
+
+
+def _tick() -> float:
+    """In a window, objects come and go here, where no other add-on is reading those updates."""
+    if not bpy.app.is_job_running("RENDER"):
+        sea.follow_objects()
+    return 0.1
+
+
+def _stop_timer(timer: Callable[[], float]) -> None:
+    if bpy.app.timers.is_registered(timer):
+        bpy.app.timers.unregister(timer)
 
 
 def _after_undo(*_: Any) -> None:
@@ -38,7 +54,6 @@ MENUS = {
 HANDLERS = (
     ("depsgraph_update_pre", live.before_evaluation),
     ("depsgraph_update_post", _after_evaluation),
-    ("depsgraph_update_post", streaming.after_change),
     ("frame_change_post", streaming.after_frame),
     ("undo_post", _after_undo),
     ("redo_post", _after_undo),
@@ -59,6 +74,7 @@ def register(command: Callable[[list[str]], int]) -> None:
         *operators.CLASSES,
         *presets.CLASSES,
         *hand_off.CLASSES,
+        *art_operators.CLASSES,
         *world_operators.CLASSES,
         *panels.CLASSES,
     ):
@@ -84,7 +100,9 @@ def register(command: Callable[[list[str]], int]) -> None:
     if keys := manager.keyconfigs.addon:
         items = keys.keymaps.new(name="Window").keymap_items
         _undo.callback(items.remove, items.new(operators.CancelBuild.bl_idname, "ESC", "PRESS"))
-    bpy.app.timers.register(streaming.tick, first_interval=streaming.IDLE, persistent=True)
+    for timer in _tick, streaming.tick, render_job.serve:
+        bpy.app.timers.register(timer, first_interval=0.1, persistent=True)
+        _undo.callback(_stop_timer, timer)
     _undo.callback(streaming.stop)
     _undo.callback(live.stop)
 

@@ -7,8 +7,8 @@ import numpy as np
 from ..core.grid import Index
 from ..core.topology import Topology
 from . import arrays
-from .guards import users_of
 from .mesh import Grid, grid_of, recorded_checksums, set_topology
+from .users import users_of
 
 Shape = tuple[int, ...]
 SCULPT_LAYERS = {".sculpt_mask", ".sculpt_face_set"}
@@ -32,7 +32,7 @@ def regrid(mesh: Any, grid: Grid, topology: Topology) -> None:
     if old:
         carried = _carried_attributes(mesh, old, grid)
         if groups:
-            weights = _weights(mesh, len(groups))[:, _nearest(old.shape, grid.shape)]
+            weights = read_weights(mesh, len(groups))[:, _nearest(old.shape, grid.shape)]
         _move_vertex_children(users, old, grid)
 
     set_topology(mesh, grid, topology)
@@ -65,7 +65,7 @@ def _carried_attributes(mesh: Any, old: Grid, new: Grid) -> list[tuple[Any, ...]
     return carried
 
 
-def _weights(mesh: Any, count: int) -> np.ndarray:
+def read_weights(mesh: Any, count: int) -> np.ndarray:
     """NaN where a vertex is not in the group. Blender has no bulk access to weights."""
     weights = np.full((count, len(mesh.vertices)), np.nan, np.float32)
     for vertex in mesh.vertices:

@@ -21,6 +21,6 @@ def draw_rows(layout: Any, values: Any, group: type[Group], skip: tuple[str, ...
             column.prop(values, name, **({"text": ""} if parameter.kind is Kind.CHOICE else {}))
     if views(group):
         column = layout.column(align=True)
-        column.label(text="The same, in other terms")
+        column.label(text="Roughness, in other terms")
         for name in views(group):
             column.prop(values, name)

@@ -99,6 +99,7 @@ def _frame(scene: Any, camera: Any, island: Any) -> None:
     scene.view_layers[0].update()
     points = arrays.read(island.data, "position")
     land = points[points[:, 2] >= 0.1 * min(0, points[:, 2].min())]  # with its shallows and reefs
+    land = land if len(land) else points
     land = land[:: 1 + len(land) // 50_000]
     rotation = _looking_from(CAMERA_BEARING, CAMERA_HEIGHT).to_matrix()
     to_camera = np.array(rotation.transposed().to_4x4() @ island.matrix_world)

@@ -14,9 +14,10 @@ from ..core.surface.sea import is_surrounded, round_sea, sea_floor, shore_distan
 from ..core.topology import grid_topology, half_lengths
 from . import materials
 from . import mesh as meshes
-from .guards import locked, users_of
+from .guards import locked
 from .nodes import Tree, shared
 from .properties import read_settings, stored
+from .users import users_of
 
 MARK = "island_sea"
 OUTLINE = "island_outline"  # what the positions were last written for
@@ -121,7 +122,13 @@ def _put_away(sea: Any) -> None:
     """A sea that the user has worked on is hidden. Any other is deleted."""
     mesh = sea.data
     own_material = [slot.material for slot in sea.material_slots] != [materials.sea()]
-    if own_material or sea.children or len(sea.modifiers) > 1 or mesh.shape_keys or not _is_as_written(mesh):
+    if (
+        own_material
+        or sea.children
+        or set(sea.modifiers.keys()) - {"Horizon"}
+        or mesh.shape_keys
+        or not _is_as_written(mesh)
+    ):
         sea.hide_viewport = sea.hide_render = True
         sea[MARK] = False
         return

@@ -16,12 +16,14 @@ from ..core.formats.contact_sheet import MOST_TILES
 from ..core.formats.engines import TARGETS, nearest_size
 from ..core.formats.heightmap_export import with_suffix
 from ..core.formats.heightmap_import import RAW_SUFFIXES, read_heightmap
-from ..core.formats.options import GameExport, HeightmapExport, HeightmapImport, Region
+from ..core.formats.options import MAPS, GameExport, HeightmapExport, HeightmapImport, Region
+from ..core.formats.side_file import side_path
 from ..core.grid import Field
 from ..core.pipeline import inputs_of
 from ..core.schema import Group, Kind, parameters, walk
 from ..core.settings import Settings
 from ..core.source import Source
+from ..core.world.chunks import FINEST
 
 MOST_SEEDS = 100_000
 EPILOG = """examples:
@@ -203,14 +205,21 @@ def _source(words: argparse.Namespace) -> Source:
     if not words.heightmap or (words.resolution or 0) <= 4097 or words.render or words.blend or words.gltf:
         changes["resolution"] = words.resolution
     settings = settings.updated({name: value for name, value in changes.items() if value is not None} | dict(words.set))
-    return Source(settings, inputs_of(heightmap))
+    return Source(settings, inputs_of(settings, heightmap))
 
 
 def _order(words: argparse.Namespace) -> Order:
     outputs = {name: path for name in OUTPUTS if (path := getattr(words, name))}
     if not outputs:
         raise ValueError(f"name an output: {', '.join('--' + name.replace('_', '-') for name in OUTPUTS)}")
-    if len(set(outputs.values())) < len(outputs):
+    paths = list(outputs.values())
+    if words.heightmap:
+        maps = [name for name in MAPS if getattr(words, name)]
+        paths += [
+            side_path(words.heightmap),
+            *(words.heightmap.with_name(f"{words.heightmap.stem}_{name}.png") for name in maps),
+        ]
+    if len(set(paths)) < len(paths):
         raise ValueError("two outputs have the same file name")
     if words.render or words.blend:
         _need_bpy("--render" if words.render else "--blend")
@@ -231,11 +240,15 @@ def _order(words: argparse.Namespace) -> Order:
         or (heightmap | game).keys() - {"resolution", "overwrite"}
     ):
         raise ValueError("--tiles goes with --heightmap and --gltf, and of their options only with --overwrite")
+    if words.tiles and (words.resolution or 0) > FINEST + 1:
+        raise ValueError(f"resolution must be from 8 to {FINEST + 1} for --tiles, not {words.resolution}")
     source, heightmap_options = _source(words), HeightmapExport()
     if words.heightmap:
         by_suffix = {".png": "PNG", ".r16": "UNREAL", ".raw": "UNITY", ".exr": "EXR"}[words.heightmap.suffix.lower()]
         own_size = (
-            {"resolution": source.settings.resolution} if source.settings.resolution != Settings.resolution else {}
+            {"resolution": source.settings.resolution}
+            if source.settings.resolution != Settings.resolution or "resolution" in dict(words.set)
+            else {}
         )
         heightmap_options = HeightmapExport(**{"target": by_suffix, **own_size, **heightmap})
         target = TARGETS[heightmap_options.target]

@@ -4,84 +4,18 @@ Costs are rough nanoseconds per cell. They weigh the progress bar and tell slow 
 """
 
 import operator
-from functools import cache
-from typing import Any
 
+from .art import guides, layers
 from .edges import Edges
-from .erosion import outlets, pyramid
-from .fields import methods, smooth
-from .grid import COARSE, REFERENCE, Field
+from .erosion import pyramid
+from .grid import REFERENCE, Field
+from .ground import Ground
 from .inputs import Inputs
 from .settings import Settings
-from .shape import coastline, landforms, layout, plain, reef, ridges, shore, terraces
-from .stages import slow_stage, stage
+from .shape import plain, reef, shore, terraces
+from .stages import piece, slow_stage, stage
 from .surface import attributes, biomes, climate, paint
 from .water import lakes, rivers
-
-_getter = cache(operator.attrgetter)
-
-
-def _piece(result: object, name: str) -> Any:
-    return stage(_getter(name))(result)
-
-
-class Ground:
-    """The land before erosion, at any size, with the sea at 0 and the peak near 1."""
-
-    def __init__(self, settings: Settings, inputs: Inputs) -> None:
-        self.settings, self.inputs = s, _ = settings, inputs
-        self.variation = stage(smooth.variation)(s.seed)
-        self.relief, self.crater, self.lagoon = s.relief, 0.0, 0.0
-        self.edges = Edges.WRAPPED if s.mode == "PLAIN" and s.plain.tile else Edges.OPEN
-        if s.mode == "ISLAND":
-            self.edges, self.crater, self.lagoon = Edges.SEA, s.landform.crater, s.landform.lagoon
-            self.layout = stage(layout.lay_out)(s.seed, s.landform.variety, s.landform.elongation)
-            self.frame = stage(layout.warped_frame)(self.variation, self.layout, s.coast.warp)
-            self.outline = stage(coastline.outline)(s.seed, s.coast, self.layout)
-        elif s.mode == "HEIGHTMAP":
-            if inputs.heightmap is None:
-                raise ValueError("mode HEIGHTMAP needs a heightmap: import one, or choose another mode")
-            self.relief = max(max(s.heightmap.low, s.heightmap.high) - s.heightmap.sea_level, 1e-6 * s.size) / s.size
-
-    def inland(self, size: int) -> Field:
-        return stage(coastline.inland, 12 * size**2)(self.outline, self.frame, size)
-
-    def detail(self, size: int) -> Field:
-        s = self.settings
-        common = s.seed, methods.without_amount(s.detail), 3 if s.mode == "ISLAND" else 2, self.edges is Edges.WRAPPED
-        cost = 200 if s.detail.method == "CIRCULANT" or s.detail.warp else 28
-        field, reference = (stage(methods.raw_field, cost * each**2)(*common, each) for each in (size, REFERENCE))
-        return stage(methods.standardized, size**2)(field, reference)
-
-    def imported(self, size: int, unit: float) -> Field:
-        """The heightmap's heights above the sea, in units of so many metres."""
-        span = self.settings.heightmap
-        values = stage(plain.squared, 4 * size**2)(_piece(self.inputs.heightmap, "values"), size)
-        return stage(plain.rescaled, size**2)(values, (span.high - span.low) / unit, (span.low - span.sea_level) / unit)
-
-    def heights(self, size: int) -> Field:
-        s = self.settings
-        if s.mode == "HEIGHTMAP":
-            return self.imported(size, self.relief * s.size)
-        if s.mode == "PLAIN":
-            ground, reference = (
-                stage(plain.landscape, 4 * each**2)(s.plain.sea_level, self.detail(REFERENCE), self.detail(each))
-                for each in (size, REFERENCE)
-            )
-            if not s.erosion.enabled:
-                return ground
-            return stage(outlets.with_basins, 3 * size**2)(
-                self.edges, stage(outlets.river_basins)(s.seed, self.edges, reference), reference, ground
-            )
-        # Ridges are smooth, so a coarser grid does for them.
-        ridge_size = COARSE if size == REFERENCE or s.erosion.enabled else REFERENCE
-        skeleton = stage(ridges.ridge_field)(
-            s.seed, s.ridges, self.layout, s.coast.radius, s.landform.plains, ridge_size
-        )
-        massif = stage(landforms.massif)(s.seed, self.variation, s.landform, self.layout, self.frame, skeleton)
-        return stage(landforms.uneroded, 7 * size**2)(
-            s.landform, s.detail.amount, massif, self.inland(size), self.detail(size)
-        )
 
 
 class Graph:
@@ -112,22 +46,37 @@ class Graph:
         site = pyramid.Site(ground.relief, ground.crater, ground.edges)
         if s.erosion.enabled:
             self.rung = slow_stage(pyramid.first_rung, 550 * REFERENCE**2)(s.seed, s.erosion, site, self.reference)
-            self.reference = _piece(self.rung, "heights")
+            self.reference = piece(self.rung, "heights")
             for size in sizes:
                 self.rung = slow_stage(pyramid.next_rung, 140 * size**2)(
                     s.seed, s.erosion, site, self.rung, ground.heights(size)
                 )
-            heights = _piece(self.rung, "heights")
+            heights = piece(self.rung, "heights")
+            if mask := self.inputs.erosion_mask:
+                heights = stage(layers.spared, 3 * self.cells)(mask, self.shape, self.uneroded, heights)
+                self.reference = stage(layers.spared)(mask, self.shape, ground.heights(REFERENCE), self.reference)
         self.coastal = stage(shore.survey)(ground.variation, s.shore, ground.edges, self.reference)
         self.shares = self._finished(heights, self.resolution)  # heights, as shares of the size
+        self._water(self._finished(self.reference, REFERENCE))
+        if self.inputs.sculpting:
+            self.shares = stage(layers.sculpted, 3 * self.cells)(self.inputs.sculpting, self.shape, self.shares)
+
+    def _water(self, coarse: Field) -> None:
+        s, ground, rivers_drawn, sites = self.settings, self.ground, self.inputs.rivers, self.inputs.sites
+        springs: tuple[complex, ...] = ()
+        if rivers_drawn:  # erosion may have dammed the valley, so its bed is cut again
+            self.shares = stage(guides.with_valleys, 3 * self.cells)(rivers_drawn, 0.06, coarse, self.shares)
+            springs = stage(guides.springs)(rivers_drawn, coarse)
+        if sites:
+            depths = stage(guides.site_depths)(sites)
+            self.shares = stage(guides.levelled, 4 * self.cells)(sites, depths, coarse, self.shares)
+            coarse = stage(guides.without_sites)(depths, coarse)
         if s.erosion.enabled:
-            basins = stage(lakes.choose_basins)(
-                s.seed, s.water.lakes, s.water.lake_size, self._finished(self.reference, REFERENCE)
-            )
+            basins = stage(lakes.choose_basins)(s.seed, s.water.lakes, s.water.lake_size, coarse)
             self.waters = slow_stage(rivers.flood, 45 * self.cells)(
-                s.seed, s.water, ground.crater, ground.edges, basins, self.shares
+                s.seed, s.water, ground.crater, ground.edges, basins, springs, self.shares
             )
-            self.shares = _piece(self.waters, "heights")
+            self.shares = piece(self.waters, "heights")
 
     def _finished(self, heights: Field, resolution: int) -> Field:
         s, ground, cells = self.settings, self.ground, resolution**2
@@ -151,7 +100,7 @@ class Graph:
         self.form = stage(biomes.land_form, 10 * self.cells)(ground.relief, ground.edges, self.shares)
         traces = None
         if s.erosion.enabled:
-            wetness, scree = _piece(self.waters, "wetness"), _piece(self.rung, "scree")
+            wetness, scree = piece(self.waters, "wetness"), piece(self.rung, "scree")
             traces = stage(biomes.erosion_traces, 8 * self.cells)(
                 self.form, ground.edges, wetness, scree, self.reference
             )
@@ -159,7 +108,7 @@ class Graph:
             ground.variation, s.biomes.wind_direction, s.biomes.rain_shadow, ground.edges, self.reference
         )
         grain = stage(biomes.grain, 28 * self.resolution**2)(self.resolution)
-        beach = _piece(self.coastal, "sandiness")
+        beach = piece(self.coastal, "sandiness")
         if ground.lagoon:
             beach = stage(reef.sandy)(ground.lagoon, beach, ground.inland(REFERENCE))
         sand_height = shore.beach_height(s.shore, ground.relief)
@@ -170,6 +119,8 @@ class Graph:
         self.colors = self._output(
             slow_stage(paint.paint, 10 * self.cells)(s.palette, self.shares, self.form, self.cover, light)
         )
+        if self.inputs.painting:
+            self.colors = stage(layers.painted, 20 * self.cells)(self.inputs.painting, self.colors)
 
     def _wanted(self) -> list[str]:
         names = [name for name, wanted in vars(self.settings.attributes).items() if wanted and name != "biomes"]
@@ -185,17 +136,17 @@ class Graph:
         elif name == "slope":
             field = stage(attributes.slope, 4 * cost)(self.shares)
         elif name == "water_depth":
-            fresh = _piece(self.waters, "depth") if s.erosion.enabled else stage(attributes.blank)(resolution)
+            fresh = piece(self.waters, "depth") if s.erosion.enabled else stage(attributes.blank)(resolution)
             field = stage(attributes.water_depth, cost)(s.size, self.shares, fresh)
         elif not s.erosion.enabled:
             field = stage(attributes.blank)(resolution)
         elif name == "wetness":
-            field = _piece(self.waters, "wetness")
+            field = piece(self.waters, "wetness")
         elif name == "flow":
-            field = stage(attributes.flow, cost)(_piece(self.waters, "area"))
+            field = stage(attributes.flow, cost)(piece(self.waters, "area"))
         elif name == "wear":
-            field = stage(attributes.wear, cost)(peak, self.uneroded, _piece(self.rung, "heights"), resolution)
+            field = stage(attributes.wear, cost)(peak, self.uneroded, piece(self.rung, "heights"), resolution)
         else:
-            sediment, scree, eroded = (_piece(self.rung, each) for each in ("sediment", "scree", "heights"))
+            sediment, scree, eroded = (piece(self.rung, each) for each in ("sediment", "scree", "heights"))
             field = stage(attributes.deposit, cost)(peak, sediment, scree, eroded, resolution)
         return self._output(field)

@@ -1,7 +1,9 @@
 """Arrays that shape a terrain beside its settings."""
 
 import hashlib
+from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -19,13 +21,17 @@ class Data:
         if not np.isfinite(self.values).all():
             raise ValueError(f"{name} holds values that are not finite")
         self.values.flags.writeable = False
-        self._key = self.values.shape, hashlib.sha256(self.values.ravel().data).digest()
+        self.key = self.values.shape, hashlib.sha256(self.values.ravel().data).digest()
+
+    @cached_property
+    def extremes(self) -> tuple[float, float]:
+        return float(self.values.min()), float(self.values.max())
 
     def __hash__(self) -> int:
-        return hash(self._key)
+        return hash(self.key)
 
     def __eq__(self, other: object) -> bool:
-        return isinstance(other, Data) and self._key == other._key
+        return isinstance(other, Data) and self.key == other.key
 
 
 def check_sides(name: str, shape: tuple[int, ...]) -> None:
@@ -39,6 +45,50 @@ def grid_data(values: ArrayLike, name: str) -> Data:
     return Data(values, name)
 
 
+Lines = tuple[Data, ...]  # each is [point, x y z], in halves of the size
+
+
+@dataclass(frozen=True, kw_only=True)
+class Guides:
+    """Curves as [point, x y] or [point, x y z], in metres from the centre. Coasts and sites close themselves."""
+
+    coasts: Sequence[ArrayLike] = ()
+    ridges: Sequence[ArrayLike] = ()
+    rivers: Sequence[ArrayLike] = ()
+    sites: Sequence[ArrayLike] = ()
+
+    def lines(self, size: float) -> dict[str, Lines]:
+        """Curves with too few points to mean anything are left out."""
+        found = {name: [_line(name, curve, size) for curve in curves] for name, curves in vars(self).items()}
+        fewest = {"coasts": 3, "sites": 3}
+        return {name: tuple(each for each in found[name] if len(each.values) >= fewest.get(name, 2)) for name in found}
+
+
+def _line(name: str, curve: ArrayLike, size: float) -> Data:
+    points = np.asarray(curve, np.float64)
+    if not points.size:
+        points = np.empty((0, 3))
+    if points.ndim != 2 or points.shape[1] not in {2, 3}:
+        raise ValueError(f"each of the {name} must have the shape [point, 2] or [point, 3], not {list(points.shape)}")
+    # Rounded, so that the last bits of a rescaled curve do not make another island.
+    return Data(
+        np.pad(points * (2 / size), [(0, 0), (0, 3 - points.shape[1])]).round(5) + 0.0, f"a curve of the {name}"
+    )
+
+
 @dataclass(frozen=True)
 class Inputs:
     heightmap: Data | None = None  # 0 at heightmap.low and 1 at heightmap.high
+    coasts: Lines = ()
+    ridges: Lines = ()
+    rivers: Lines = ()
+    sites: Lines = ()
+    erosion_mask: Data | None = None  # 1 where the land is spared
+    sculpting: tuple[Data, ...] = ()  # added heights, as shares of the size
+    painting: tuple[Data, ...] = ()  # premultiplied RGBA
+
+    def digest(self) -> str:
+        """The same in every run, and empty for no inputs."""
+        given = {name: each if isinstance(each, tuple) else (each,) for name, each in vars(self).items() if each}
+        keys = [(name, [data.key for data in each]) for name, each in given.items()]
+        return hashlib.sha256(repr(keys).encode()).hexdigest() if keys else ""

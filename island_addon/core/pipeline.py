@@ -1,11 +1,12 @@
 """From settings to terrain."""
 
 from functools import lru_cache
+from typing import Any
 
 from numpy.typing import ArrayLike
 
 from .graph import Graph
-from .inputs import Inputs, grid_data
+from .inputs import Guides, Inputs, grid_data
 from .settings import Settings
 from .stages import Cache, Steps, finish
 from .terrain import Terrain
@@ -16,13 +17,24 @@ results = Cache()
 graph_of = lru_cache(maxsize=2)(Graph)
 
 
-def generate(settings: Settings | None = None, heightmap: ArrayLike | None = None) -> Terrain:
-    """The terrain that the settings describe. `heightmap` is for mode HEIGHTMAP, with values from 0 to 1."""
-    return finish(build(settings or Settings(), inputs_of(heightmap)))
+def generate(settings: Settings | None = None, **arrays: Any) -> Terrain:
+    """The terrain that the settings describe. The keywords are those of `inputs_of`."""
+    settings = settings or Settings()
+    return finish(build(settings, inputs_of(settings, **arrays)))
 
 
-def inputs_of(heightmap: ArrayLike | None = None) -> Inputs:
-    return Inputs(None if heightmap is None else grid_data(heightmap, "heightmap"))
+def inputs_of(
+    settings: Settings,
+    heightmap: ArrayLike | None = None,
+    guides: Guides | None = None,
+    erosion_mask: ArrayLike | None = None,
+) -> Inputs:
+    """Both grids have values from 0 to 1. The heightmap is for mode HEIGHTMAP."""
+    return Inputs(
+        heightmap=None if heightmap is None else grid_data(heightmap, "heightmap"),
+        erosion_mask=None if erosion_mask is None else grid_data(erosion_mask, "erosion_mask"),
+        **(guides.lines(settings.size) if guides else {}),
+    )
 
 
 def build(settings: Settings, inputs: Inputs = NO_INPUTS, resolution: int = 0) -> Steps[Terrain]:

@@ -24,13 +24,14 @@ class Preset:
 
     def applied_to(self, current: Settings) -> Settings:
         kept = {name: getattr(current, name) for name in KEPT}
-        if current.faceted:  # its coarse grid was part of that look
+        if current.faceted and current.resolution < 64:  # so coarse a grid was part of that look
             del kept["resolution"]
         result = Settings(**kept).updated(self.values)
-        if current.mode != "HEIGHTMAP" or result.mode == "HEIGHTMAP":
+        if "HEIGHTMAP" not in {current.mode, result.mode}:
             return result
-        # Imported land takes on the look, and stays the land that it is.
-        return replace(result, mode=current.mode, heightmap=current.heightmap, size=current.size)
+        # A heightmap is no part of a preset, so only the look passes to or from imported land.
+        resolution = result.resolution if result.faceted else kept.get("resolution", Settings.resolution)
+        return replace(result, mode=current.mode, heightmap=current.heightmap, size=current.size, resolution=resolution)
 
 
 @cache
@@ -50,7 +51,7 @@ def preset(name: str, **changes: Any) -> Settings:
 
 
 def load_settings(path: str | os.PathLike[str]) -> Settings:
-    return read_preset(Path(path)).applied_to(Settings())
+    return Settings().updated(read_preset(Path(path)).values)
 
 
 def save_settings(settings: Settings, path: str | os.PathLike[str]) -> None:

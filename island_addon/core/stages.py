@@ -6,7 +6,8 @@ note is a complete recipe and serves as the cache key: nothing is ever invalidat
 
 from collections import Counter, OrderedDict
 from collections.abc import Callable, Generator, Iterable, Iterator
-from functools import partial
+from functools import cache, partial
+from operator import attrgetter
 from types import GeneratorType
 from typing import Any, ClassVar, ParamSpec, TypeVar, cast
 from weakref import WeakValueDictionary
@@ -46,6 +47,14 @@ def stage(function: Callable[P, T], cost: float = 0) -> Callable[P, T]:
 def slow_stage(function: Callable[P, Steps[T]], cost: float) -> Callable[P, T]:
     """Defer a generator, which can pause. `cost` is its weight in the progress bar."""
     return cast("Callable[P, T]", stage(function, cost))
+
+
+_getter = cache(attrgetter)
+
+
+def piece(result: object, name: str) -> Any:
+    """Defer reading one attribute of a result."""
+    return stage(_getter(name))(result)
 
 
 def _arrays(value: Any) -> Iterator[np.ndarray]:

@@ -140,8 +140,8 @@ def triangulate(island):
 @pytest.mark.parametrize(
     ("edit", "message"),
     [
-        (lambda island: setattr(island.data.vertices[5].co, "x", 9), "shape was edited"),
-        (lambda island: setattr(island.data.attributes["Color"].data[5], "color", (1, 0, 0, 1)), "colours were edited"),
+        (lambda island: setattr(island.data.vertices[5].co, "x", 9), "heights cannot hold"),
+        (lambda island: setattr(island.data.attributes["wetness"].data[5], "value", 1), "'wetness' was edited"),
         (triangulate, "faces were added"),
         (lambda island: setattr(island.data.uv_layers[0].uv[0], "vector", (3, 3)), "edited UVs"),
         (lambda island: island.data.uv_layers.new(name="Lightmap"), "'Lightmap'"),

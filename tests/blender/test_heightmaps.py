@@ -124,3 +124,15 @@ def test_an_oversized_picture_is_refused_unread(tmp_path):
     (path := tmp_path / "a.png").write_bytes(b"\x89PNG\r\n\x1a\n" + struct.pack(">I4sII", 13, b"IHDR", 30_000, 30_000))
     with pytest.raises(RuntimeError, match="2 to 8193 samples"):
         imported(path)
+
+
+def test_erosion_and_presets_keep_an_imports_own_heights(tmp_path):
+    before = imported(save(tmp_path / "a.png", np.uint16((METRES + 40) * 20)))
+    bpy.ops.island.save_preset(filepath=str(tmp_path / "look.json"))
+    bpy.context.object.data.island.erosion.enabled = True
+    assert heights(bpy.context.object.data).max() == pytest.approx(before.max(), rel=1e-4)
+    imported(save(tmp_path / "b.tif", METRES))
+    bpy.ops.island.load_preset(filepath=str(tmp_path / "look.json"))
+    np.testing.assert_allclose(heights(bpy.context.object.data), METRES, atol=1e-3)
+    bpy.context.object.data.island.heightmap.sea_level = 9000
+    assert bpy.ops.island.set_up_scene() == {"FINISHED"}

@@ -64,6 +64,9 @@ def test_borders_agree_across_levels_of_detail(world):
         lambda tile: setattr(bpy.data.objects.new("Hut", None), "parent", tile),
         lambda tile: setattr(tile, "name", "Home"),
         lambda tile: setattr(tile.location, "z", 1),
+        lambda tile: tile.data.materials.__setitem__(0, tile.data.materials[0].copy()),
+        lambda tile: tile.__setitem__("mine", 1),
+        lambda tile: setattr(bpy.data.objects.new("Hut", None).constraints.new("TRACK_TO"), "target", tile),
         lambda tile: tile.data.materials.append(bpy.data.materials.new("Mine")),
     ],
 )
@@ -81,6 +84,23 @@ def test_a_frozen_region_stays_and_is_not_doubled(world, tmp_path):
     assert fly_to(0) == block(0)
     bpy.ops.island.export_region(filepath=str(tmp_path / "t.raw"), x=0, y=0, columns=2, rows=1)
     assert (tmp_path / "t_x1_y0.raw").stat().st_size == 2 * 33 * 33
+
+
+def test_a_copied_scene_streams_its_own_world(world):
+    bpy.ops.scene.new(type="FULL_COPY")
+    copy = next(each for each in bpy.context.scene.objects if each.name == "World.001")
+    before = {each.session_uid for each in copy.children}
+    copy.data.island.seed = 8
+    assert not before & {each.session_uid for each in copy.children}
+
+
+def test_frozen_chunks_stay_put_when_their_world_goes(world):
+    bpy.ops.island.freeze_region(columns=1, rows=1)
+    world.name, world.location.z = "Home", 5
+    fly_to(0)
+    bpy.ops.object.delete()
+    assert fly_to(0) == {"Chunk 0 0"}
+    assert bpy.data.objects["Chunk 0 0"].location.z == 5
 
 
 def test_opening_keeps_the_chunks(world, tmp_path):

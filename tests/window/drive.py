@@ -1,7 +1,8 @@
-"""Drives a real Blender window through add, drag, undo, a slow rebuild and Esc, and checks each.
+"""Drives a real Blender window through add, drag, undo, slow rebuilds, drawing, sculpting and worlds.
 
 With the extension installed, run: blender -p 0 0 1600 1000 --enable-event-simulate --python tests/window/drive.py
 It exits with 0 when all is well. Where `xwd` exists, it leaves screenshots in the working folder.
+PARTS in the environment names which parts to run after the first.
 """
 
 import importlib
@@ -14,6 +15,8 @@ from pathlib import Path
 
 import bpy
 import numpy as np
+from bpy_extras.view3d_utils import location_3d_to_region_2d
+from mathutils import Euler
 
 PACKAGE = next(name for name in bpy.context.preferences.addons.keys() if name.endswith("island_addon"))  # noqa: SIM118
 addon = importlib.import_module(PACKAGE)
@@ -125,8 +128,10 @@ def small_island():
 
     yield from press("D", shift=True)
     yield from press("RET")
+    yield
     assert len(bpy.data.objects["Island.001"].children) == 1
     yield from press("DEL")
+    yield
     assert sorted(each.name for each in bpy.data.objects if each.type == "MESH") == ["Island", "Island Sea"]
     for _ in range(2):
         yield from press("Z", ctrl=True)
@@ -200,10 +205,113 @@ def renders_and_exports():
     assert rendered == [False]
 
 
+def stroke(points):
+    """Drags through points given in the island's own X and Y."""
+    region = next(each for each in view().regions if each.type == "WINDOW")
+    places = [
+        location_3d_to_region_2d(region, view().spaces.active.region_3d, (each.real, each.imag, 0)) for each in points
+    ]
+    pixels = [{"x": region.x + round(x), "y": region.y + round(y)} for x, y in places]
+    yield from move(**pixels[0])
+    window().event_simulate("LEFTMOUSE", "PRESS", **pixels[0])
+    for pixel in pixels[1:]:
+        yield from move(**pixel)
+    window().event_simulate("LEFTMOUSE", "RELEASE", **pixels[-1])
+    yield from range(3)
+    yield from settle()
+
+
+def in_view(operator, *arguments, **options):
+    region = next(each for each in view().regions if each.type == "WINDOW")
+    with bpy.context.temp_override(window=window(), area=view(), region=region):
+        operator(*arguments, **options)
+    yield from range(2)
+
+
+def arc(centre, radius, start, end, count):
+    return centre + radius * np.exp(1j * np.radians(np.linspace(start, end, count)))
+
+
+def drawn_island():
+    """The tutorial in the docs."""
+    mesh().island.resolution = 256
+    yield from settle()
+    yield from press("NUMPAD_7")
+    view().spaces.active.region_3d.view_distance = 8
+    yield from range(4)
+    yield from in_view(bpy.ops.island.draw_guide, kind="COAST")
+    yield from stroke([*arc(0, 1.95, -45, 225, 16), *arc(-0.75j, 0.85, 215, -35, 10), 1.38 - 1.3j])
+    yield from screenshot("tutorial-coast")
+    grid = heights().reshape(256, 256)
+    assert grid[90, 128] < 0 < grid[190, 128]
+    yield from in_view(bpy.ops.island.draw_guide, kind="RIDGE")
+    yield from stroke(arc(0, 1.4, 0, 180, 9))
+    yield from in_view(bpy.ops.island.draw_guide, kind="SITE")
+    yield from stroke(arc(0.38j, 0.27, 0, 350, 10))
+    yield from press("TAB")
+    assert np.ptp(heights().reshape(256, 256)[142:152, 123:133]) == 0
+    region = view().spaces.active.region_3d
+    region.view_perspective, region.view_rotation = "PERSP", Euler((0.9, 0, 0)).to_quaternion()
+    region.view_distance = 6
+    yield from screenshot("tutorial-site")
+
+    for each in bpy.data.objects:
+        each.select_set(each.name == "Island")
+    bpy.context.view_layer.objects.active = bpy.data.objects["Island"]
+    before = heights()
+    yield from in_view(bpy.ops.object.mode_set, mode="SCULPT")
+    yield from in_view(bpy.ops.sculpt.mesh_filter, type="INFLATE", strength=0.002, iteration_count=1)
+    yield from in_view(bpy.ops.object.mode_set, mode="OBJECT")
+    assert not np.array_equal(heights(), before)
+    mesh().island.seed = 3
+    yield from settle()
+    assert mesh().island.sculpting
+    assert not live.holds
+
+
+def export_dialog():
+    yield from in_view(bpy.ops.island.export_heightmap, "INVOKE_DEFAULT", filepath=str(Path("land.png").absolute()))
+    yield from screenshot("export")
+    browser = bpy.context.window_manager.windows[-1]
+    with bpy.context.temp_override(window=browser, area=browser.screen.areas[0]):
+        bpy.ops.file.execute()
+    while not Path("land.png.json").exists():
+        yield
+
+
+def world():
+    def chunks():
+        return {each.name for each in bpy.data.objects if each.name.startswith("Chunk")}
+
+    bpy.data.batch_remove([each for each in bpy.data.objects if each.type in {"MESH", "CURVE"}])
+    yield from in_view(bpy.ops.mesh.island_world_add)
+    bpy.data.objects["World"].data.island.world.distance = 2
+    region = view().spaces.active.region_3d
+    region.view_location, region.view_distance = (50, 0, 0), 22
+    while len(chunks()) != 21 or "Chunk 12 1" not in chunks():
+        yield
+    yield from screenshot("world")
+
+    scene, frames = bpy.data.scenes[0], []
+    scene.camera.rotation_euler, scene.frame_start, scene.frame_end = (0, 0, 0), 2, 3
+    for frame in 1, 3:
+        scene.camera.location = -40 * frame, 0, 8
+        scene.camera.keyframe_insert("location", frame=frame)
+    scene.render.engine, scene.render.resolution_percentage = "BLENDER_WORKBENCH", 5
+    scene.render.film_transparent, scene.render.filepath = True, str(Path("frame").absolute())
+    bpy.context.preferences.view.render_display_type = "NONE"
+    bpy.app.handlers.render_write.append(lambda *_: frames.append(scene.frame_current))
+    yield from press("F12", ctrl=True)
+    while len(frames) < 2 or bpy.app.is_job_running("RENDER"):
+        yield
+    for path in Path().glob("frame*.png"):
+        assert min(bpy.data.images.load(str(path.absolute())).pixels[:][3::4]) == 1
+
+
 def script():
     yield from small_island()
-    yield from large_island()
-    yield from renders_and_exports()
+    for part in os.environ.get("PARTS", "large_island renders_and_exports drawn_island export_dialog world").split():
+        yield from globals()[part]()
     print("window checks passed", flush=True)
 
 

@@ -35,7 +35,7 @@ class AddWorld(AddingOperator):
     def act(self, context: Any, island: Any) -> None:
         settings = Settings().updated({"seed": self.seed, "world.kind": self.kind})
         new_terrain_object(context, settings, "World").data.island.is_world = True
-        # Chunks come and go during a render, which is safe only while the interface is locked.
+        # Chunks come and go during a render, so the viewport must not read them meanwhile.
         context.scene.render.use_lock_interface = True
         if bpy.app.background:
             streaming.complete(context.scene)
@@ -84,7 +84,10 @@ class ExportRegion(Exporter):
         return super().invoke(context, event)
 
     def steps(self, island: Any, path: Path, options: Any) -> Steps[str]:
-        return region_steps(read_settings(island.data.island), path, options, self.overwrite)
+        settings, (east, north, up) = read_settings(island.data.island), island.matrix_world.to_scale()
+        if east <= 0 or max(abs(east - north), abs(east - up)) > 1e-4 * east:
+            raise ValueError("The world's scale must be positive, and equal on all axes")
+        return region_steps(settings.updated({"size": settings.size * round(east, 6)}), path, options, self.overwrite)
 
 
 CLASSES = AddWorld, FreezeRegion, ExportRegion

@@ -14,7 +14,7 @@ from ...core.settings import Settings
 from ...core.stages import Steps, finish
 from ...core.world import chunks
 from ...core.world.lod import wanted_chunks
-from .. import viewport
+from .. import render_job, viewport
 from ..properties import read_settings, stored
 from . import tiles
 from .tiles import Place, Version
@@ -23,6 +23,7 @@ SLICE = 0.015
 IDLE = 0.1
 
 _building: dict[tuple[Settings, Place], Steps[chunks.Chunk]] = {}  # at most one, which a timer is part way through
+_homes: dict[int, tuple[int, Any]] = {}  # by session_uid, each tile's world and its matrix when last seen
 _rendering = False
 _busy = False
 
@@ -69,7 +70,7 @@ def _tiles_by_place(world: Any) -> dict[Place | None, list[Any]]:
 
 def _release(found: list[Any]) -> bool:
     """Free the tiles of one place, unless the user has made any of them their own."""
-    if all(map(tiles.is_untouched, found)):
+    if tiles.are_untouched(found):
         tiles.free(found)
         return True
     for tile in found:
@@ -127,26 +128,40 @@ def freeze(world: Any, places: list[Place]) -> int:
 
 
 def _sweep(scene: Any) -> None:
-    """Blender leaves a deleted world's children behind."""
-    orphans = [each for each in scene.objects if not each.parent and tiles.MARK in each and not tiles.is_kept(each)]
-    for tile in orphans:
-        if tile[tiles.MARK]["world"] in bpy.data.objects:  # it was only unparented
+    """Blender leaves a deleted world's children behind, and drops its transform from them."""
+    found = [each for each in scene.objects if tiles.MARK in each]
+    for tile in [each for each in found if not each.parent and each.session_uid in _homes]:
+        world, matrix = _homes.pop(tile.session_uid)
+        if any(each.session_uid == world for each in bpy.data.objects):  # it was only unparented
             tiles.keep(tile)
-        else:
-            _release([tile])
+        elif not _release([tile]):
+            tile.matrix_basis = matrix @ tile.matrix_basis
+
+
+def _note_homes(world: Any) -> None:
+    home = world.session_uid, world.matrix_world.copy()
+    for uid in [uid for uid, (owner, _) in _homes.items() if owner == home[0]]:
+        del _homes[uid]
+    _homes.update({each.session_uid: home for each in world.children})
 
 
 def complete(scene: Any, depsgraph: Any = None) -> None:
+    """Bring every world of the scene wholly up to date."""
     global _busy
-    if _busy:
-        return
-    _busy = True
-    try:
+    points = [(world, focus(world, scene, depsgraph)) for world in _worlds(scene)]
+
+    def work() -> None:
         _sweep(scene)
-        for world in _worlds(scene):
-            update(world, focus(world, scene, depsgraph), float("inf"))
-    finally:
-        _busy = False
+        for world, point in points:
+            update(world, point, float("inf"))
+            _note_homes(world)
+
+    if not _busy and (points or _homes):
+        _busy = True
+        try:
+            render_job.run_safely(work)
+        finally:
+            _busy = False
 
 
 def after_change(scene: Any, depsgraph: Any = None) -> None:
@@ -156,7 +171,7 @@ def after_change(scene: Any, depsgraph: Any = None) -> None:
 
 
 def after_frame(scene: Any, depsgraph: Any = None) -> None:
-    if bpy.app.background or _rendering:
+    if bpy.app.background or (_rendering and depsgraph and depsgraph.mode == "RENDER"):
         complete(scene, depsgraph)
 
 
@@ -176,11 +191,11 @@ def tick() -> float:
         return IDLE
     _sweep(scene)
     done = all(update(world, focus(world, scene), deadline) for world in _worlds(scene))
+    for world in _worlds(scene):
+        _note_homes(world)
     return IDLE if done else 0.001
 
 
 def stop() -> None:
-    if bpy.app.timers.is_registered(tick):
-        bpy.app.timers.unregister(tick)
     _building.clear()
     chunks.results.clear()

@@ -1,5 +1,6 @@
 """The objects of one chunk: its land and, where it is wet, its sea."""
 
+import re
 from typing import Any, NamedTuple
 
 import bpy
@@ -15,7 +16,6 @@ from ...core.world.chunks import Chunk
 from ...core.world.lod import chunk_topology
 from .. import arrays, materials
 from .. import mesh as meshes
-from ..nodes import ROLE
 
 MARK = "island_chunk"
 TEXTURE_PERIOD = 128  # chunks; shaders lose precision further out
@@ -79,7 +79,6 @@ def _placed(world: Any, mesh: Any, size: float, place: Place, version: Version) 
     tile[MARK] = {
         "place": place,
         "version": version,
-        "world": world.name,
         "location": tile.location,
         "state": _state(tile),
     }
@@ -103,22 +102,26 @@ def _state(tile: Any) -> str:
     sums = [
         arrays.checksum(arrays.read(mesh, name)) for name in ("position", meshes.COLOR, meshes.UV_MAP) if name in names
     ]
-    looks = [slot.material and slot.material.get(ROLE) for slot in tile.material_slots]
-    counts = len(mesh.polygons), len(tile.modifiers), len(tile.constraints), len(tile.vertex_groups), mesh.users
-    extras = (
-        bool(mesh.shape_keys),
-        bool(tile.animation_data),
-        tile.hide_render,
-        tile.matrix_basis.to_3x3() == Matrix.Identity(3),
+    looks = [slot.material in {materials.land(), materials.sea()} for slot in tile.material_slots]
+    counts = map(len, (mesh.polygons, tile.modifiers, tile.constraints, tile.vertex_groups, tile.users_collection))
+    extras = map(bool, (mesh.shape_keys, tile.animation_data, tile.rigid_body, set(tile.keys()) - {MARK, "cycles"}))
+    seen = tile.hide_render, tile.visible_camera, tile.visible_shadow, tile.visible_diffuse, tile.visible_glossy
+    upright = tile.matrix_basis.to_3x3() == Matrix.Identity(3)
+    return str(
+        (re.sub(r"\.\d+$", "", tile.name), sorted(names), sums, looks, *counts, *extras, seen, upright, mesh.users)
     )
-    return str((tile.name, sorted(names), sums, looks, counts, extras))
 
 
-def is_untouched(tile: Any) -> bool:
-    """Only such a tile may be freed. A copy has another name, and a frozen tile no state."""
-    if tile.mode != "OBJECT" or tile.library or not place_of(tile) or tile.users > len(tile.users_collection):
+def are_untouched(found: list[Any]) -> bool:
+    """Only then may the tiles of one place be freed. A frozen tile has no state."""
+    if any(tile.mode != "OBJECT" or tile.library or not place_of(tile) for tile in found):
         return False
-    return bool(tile[MARK]["state"] == _state(tile) and not tile.children)
+    # Two alike are the original and a copy.
+    states = {tile[MARK]["state"] for tile in found}
+    if len(states) < len(found) or states != set(map(_state, found)):
+        return False
+    users = bpy.data.user_map(subset=found).values() if found else []
+    return all(isinstance(user, bpy.types.Collection | bpy.types.Scene) for each in users for user in each)
 
 
 def keep(tile: Any) -> None:

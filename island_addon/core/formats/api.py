@@ -13,13 +13,17 @@ from .heightmap_export import heightmap_steps
 from .options import GameExport, HeightmapExport
 
 
-def export_heightmap(settings: Settings, path: str | os.PathLike[str], heightmap: Any = None, **options: Any) -> str:
-    """Options are those of HeightmapExport. Returns a sentence on what was written."""
-    return finish(
-        heightmap_steps(Source(settings, inputs_of(heightmap)), Path(path), HeightmapExport().updated(options))
-    )
+def _source(settings: Settings, options: dict[str, Any]) -> Source:
+    """Takes the arrays out of the options."""
+    arrays = {name: options.pop(name, None) for name in ("heightmap", "guides", "erosion_mask")}
+    return Source(settings, inputs_of(settings, **arrays))
 
 
-def export_gltf(settings: Settings, path: str | os.PathLike[str], heightmap: Any = None, **options: Any) -> str:
-    """Options are those of GameExport. Returns a sentence on what was written."""
-    return finish(game_steps(Source(settings, inputs_of(heightmap)), Path(path), GameExport().updated(options)))
+def export_heightmap(settings: Settings, path: str | os.PathLike[str], **options: Any) -> str:
+    """Options are those of HeightmapExport and of `generate`. Returns a sentence on what was written."""
+    return finish(heightmap_steps(_source(settings, options), Path(path), HeightmapExport().updated(options)))
+
+
+def export_gltf(settings: Settings, path: str | os.PathLike[str], **options: Any) -> str:
+    """Options are those of GameExport and of `generate`. Returns a sentence on what was written."""
+    return finish(game_steps(_source(settings, options), Path(path), GameExport().updated(options)))

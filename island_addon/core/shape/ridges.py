@@ -23,21 +23,29 @@ class Generation(NamedTuple):
     end_heights: NDArray[np.float64]
 
 
-def walk(seed: int, ridges: Ridges, layout: Layout, radius: float, plains: float) -> Iterator[Generation]:
+def walk(
+    seed: int, ridges: Ridges, layout: Layout, radius: float, plains: float, drawn: Generation | None = None
+) -> Iterator[Generation]:
     """Breadth first, so a small budget drops twigs and never a main ridge."""
     random = stream(seed, "ridges")
     tips = np.array([-layout.lowland_side * radius * 0.3 * plains])
     headings, heights = random.uniform(0, math.tau, 1), np.ones(1)
     budget = ridges.node_budget
-    for depth in range(ridges.depth + 1):
-        count = min(len(tips) * ridges.branches, budget)
+    if drawn:
+        yield drawn
+        # Side ridges leave a drawn one to the left and the right by turns.
+        sides = np.where(np.arange(len(drawn.ends)) % 2, 0.5, -0.5) * math.pi
+        tips, headings, heights = drawn.ends, np.angle(drawn.ends - drawn.starts) + sides, drawn.end_heights
+    for depth in range(bool(drawn), ridges.depth + 1):
+        branches = 1 if drawn and depth == 1 else ridges.branches
+        count = min(len(tips) * branches, budget)
         if not count:
             return
         budget -= count
         fork, parent = np.divmod(np.arange(count), len(tips))
         turn, stride, rise = random.uniform(-1, 1, (count, 3)).T
         fan = math.tau if depth == 0 else 3.4
-        headings = headings[parent] + (fork - (ridges.branches - 1) / 2 + 0.4 * turn) * (fan / ridges.branches)
+        headings = headings[parent] + (fork - (branches - 1) / 2 + 0.4 * turn) * (fan / ridges.branches)
         lengths = 0.48 * radius * ridges.decay**depth * (1 + 0.5 * layout.stray * stride)
         starts, start_heights = tips[parent], heights[parent]
         tips = starts + lengths * np.exp(1j * headings)
@@ -47,12 +55,14 @@ def walk(seed: int, ridges: Ridges, layout: Layout, radius: float, plains: float
         yield Generation(starts, tips, start_heights, heights)
 
 
-def ridge_field(seed: int, ridges: Ridges, layout: Layout, radius: float, plains: float, resolution: int) -> Field:
+def ridge_field(
+    seed: int, ridges: Ridges, layout: Layout, radius: float, plains: float, drawn: Generation | None, resolution: int
+) -> Field:
     """Heights near 1 at the root. The max is taken on logarithms, so one exp serves all."""
     log_height = np.full((resolution, resolution), -20, np.float32)
-    for depth, generation in enumerate(walk(seed, ridges, layout, radius, plains)):
+    for depth, generation in enumerate(walk(seed, ridges, layout, radius, plains, drawn)):
         width = max(ridges.width * radius / 0.72 * ridges.decay ** (0.6 * depth), 2 / resolution)
-        _draw_generation(log_height, generation, layout, width, saddle=1.3 * layout.stray * (depth == 0))
+        _draw_generation(log_height, generation, layout, width, saddle=1.3 * layout.stray * (depth == 0 and not drawn))
     return np.exp(log_height)
 
 

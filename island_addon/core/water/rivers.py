@@ -26,7 +26,13 @@ class Waters(NamedTuple):
 
 
 def flood(
-    seed: int, water: Water, crater: float, edges: Edges, basins: tuple[Basin, ...], ground: Field
+    seed: int,
+    water: Water,
+    crater: float,
+    edges: Edges,
+    basins: tuple[Basin, ...],
+    springs: tuple[complex, ...],
+    ground: Field,
 ) -> Steps[Waters]:
     resolution = len(ground)
     heights = ground.copy()
@@ -48,6 +54,8 @@ def flood(
             lake_levels.append(heights[margin:, margin:][cells].flat[near.argmax()])
     depth *= np.isin(heights, lake_levels)
     area = network.drainage_area() * (1 / resolution**2)
+    for spring in springs:
+        _feed(network, area, spring, margin, 1.5 * source_area(water))
     yield 0.8
     river = draw_rivers(network, area, water, resolution)
     wetness = np.maximum(river, clamp(depth * (1 / SHALLOWS)))
@@ -61,17 +69,33 @@ def flood(
     return Waters(*(edges.cropped(field, margin) for field in fields))
 
 
+def source_area(water: Water) -> float:
+    """The share of the grid that must drain into a stream before it shows."""
+    return float(0.012 * 0.04**water.rivers)
+
+
+def _feed(network: Network, area: Field, spring: complex, margin: int, amount: float) -> None:
+    """Add water at a point, and so to every cell below it."""
+    width = network.land.width
+    column, row = (margin + round((each + 1) / 2 * (width - 2 * margin - 1)) for each in (spring.real, spring.imag))
+    number = network.land.numbers[row * width + column]
+    while number < len(area):
+        area[number] += amount
+        number = network.land.numbers[network.targets[number]]
+
+
 def draw_rivers(network: Network, area: Field, water: Water, cells_across: int) -> Field:
     """The share of each cell that a river covers. Width grows with the root of the flow."""
     resolution = network.land.width
     canvas = np.zeros((resolution, resolution), np.float32)
-    source_area = 0.012 * 0.04**water.rivers
     if not water.rivers:
         return canvas
-    rivers = courses(network, area, source_area)
+    rivers = courses(network, area, source_area(water))
     spacing = 2 / (resolution - 1)
     scale = (cells_across - 1) / (resolution - 1)
-    radii = (0.008 + 0.075 * water.river_width) * scale * np.sqrt(np.minimum(rivers.flow, 0.04) - 0.8 * source_area)
+    radii = (
+        (0.008 + 0.075 * water.river_width) * scale * np.sqrt(np.minimum(rivers.flow, 0.04) - 0.8 * source_area(water))
+    )
     # A river thinner than a cell is drawn a cell wide, and fainter.
     drawn = np.maximum(radii, np.float32(0.42 * spacing))
     strength = clamp(1.25 * np.sqrt(radii / drawn))

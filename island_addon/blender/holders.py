@@ -1,0 +1,41 @@
+"""Keeps arrays in the .blend, in empty meshes that are never changed and so never copied with the island."""
+
+import uuid
+from collections.abc import Iterable
+from typing import Any
+
+import bpy
+import numpy as np
+
+from ..core.grid import Field
+from ..core.inputs import Data
+
+MOST_REMEMBERED = 6
+
+_remembered: dict[str, tuple[Data, ...]] = {}
+
+
+def store(island: Any, slot: str, arrays: Iterable[Field]) -> None:
+    """Point one of the island's slots at these arrays, or at nothing."""
+    earlier, holder = getattr(island, slot), None
+    if listed := list(arrays):
+        made: Any = bpy.data.meshes.new(f"{island.id_data.name} {slot.replace('_', ' ').title()}")
+        made["token"] = uuid.uuid4().hex
+        made["arrays"] = [
+            {"values": np.ascontiguousarray(each, np.float32).ravel(), "shape": each.shape} for each in listed
+        ]
+        holder = made
+    setattr(island, slot, holder)
+    if earlier and not earlier.users:
+        bpy.data.meshes.remove(earlier)
+
+
+def load(holder: Any) -> tuple[Data, ...]:
+    if not holder:
+        return ()
+    if (token := holder["token"]) not in _remembered:
+        if len(_remembered) == MOST_REMEMBERED:
+            del _remembered[next(iter(_remembered))]
+        arrays = (np.asarray(each["values"]).reshape(each["shape"].to_list()) for each in holder["arrays"])
+        _remembered[token] = tuple(Data(each, holder.name) for each in arrays)
+    return _remembered[token]

@@ -1,0 +1,7 @@
+from typing import Any
+
+import bpy
+
+
+def users_of(mesh: Any) -> list[Any]:
+    return [each for each in bpy.data.objects if each.data == mesh]

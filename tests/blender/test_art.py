@@ -1,0 +1,124 @@
+import bpy
+import numpy as np
+import pytest
+
+from island_addon import Settings, generate
+
+from .meshes import colors, names, positions, reopen, shows
+
+MIDDLE = 16 * 32 + 16
+
+
+def land(island):
+    bpy.context.view_layer.update()
+    return positions(island.data)[:, 2] > 0
+
+
+def make_editable(kind):
+    bpy.ops.island.make_editable(kind=kind)
+    return bpy.context.object
+
+
+def test_the_coast_becomes_a_curve_that_steers_the_island(island):
+    island.data.island.resolution = 128
+    before = land(island)
+    guide = make_editable("COAST")
+    assert (land(island) & before).sum() > 0.9 * (land(island) | before).sum()
+    guide.scale = 0.5, 0.5, 0.5
+    assert land(island).sum() == pytest.approx(before.sum() / 4, rel=0.15)
+    small = land(island)
+    guide.data.splines[0].bezier_points[0].co.y -= 1
+    assert not np.array_equal(land(island), small)
+    bpy.data.objects.remove(guide)
+    assert np.array_equal(land(island), before)
+
+
+def test_guides_scale_with_the_size_and_are_copied_with_the_island(island):
+    make_editable("RIDGE").location.x = 0.5
+    before = land(island)
+    island.data.island.size = 4000
+    assert (land(island) == before).mean() > 0.99
+    bpy.context.object.select_set(False)
+    island.select_set(True)
+    bpy.context.view_layer.objects.active = island
+    bpy.ops.object.duplicate()
+    copy = bpy.context.object
+    for each in island, copy:
+        each.data.island.seed = 8
+    assert np.array_equal(positions(copy.data), positions(island.data))
+    assert names().count("Island Ridge.001") == 1
+
+
+def test_an_empty_guide_does_nothing_and_a_lost_one_is_named(island, addon):
+    bpy.ops.island.draw_guide(kind="COAST")
+    island.data.island.seed = 8
+    assert shows(island.data, seed=8)
+    guide = make_editable("COAST")
+    before = land(island)
+    guide.location.x = 900
+    assert np.array_equal(land(island), before)
+    assert "encloses no land" in addon("blender.panels").current_hold(island.data).reason
+    guide.location.x = 0
+    land(island)
+    assert addon("blender.panels").current_hold(island.data) is None
+
+
+def lift(mesh, **changes):
+    plain = generate(Settings(seed=7, resolution=32).updated(changes))
+    return positions(mesh)[:, 2] - plain.heights.ravel()
+
+
+def test_sculpting_and_paint_outlast_everything(island, tmp_path):
+    mesh = island.data
+    mesh.vertices[MIDDLE].co.z += 1
+    mesh.attributes["Color"].data[MIDDLE].color = 1, 0, 0, 1
+    mesh.island.seed = 8
+    assert lift(mesh, seed=8)[MIDDLE] == pytest.approx(1) == np.abs(lift(mesh, seed=8)).sum()
+    mesh.island.resolution = 63
+    assert lift(mesh, seed=8, resolution=63)[32 * 63 + 32] == pytest.approx(1)
+    mesh.vertices[0].co.z += 0.5
+    reopen(tmp_path)
+    mesh = bpy.context.object.data
+    mesh.island.resolution, mesh.island.size = 32, 10
+    assert lift(mesh, seed=8, size=10)[[0, MIDDLE]] == pytest.approx([1, 2])
+    assert colors(mesh)[MIDDLE].tolist() == [1, 0, 0, 1]
+
+    mesh.vertices[MIDDLE].co.z += 1
+    bpy.ops.island.export_heightmap(filepath=str(tmp_path / "a.exr"), target="EXR", resolution=32)
+    edited = positions(mesh)[:, 2]
+    bpy.ops.island.clear_layer(layer="SCULPTING")
+    assert not lift(mesh, seed=8, size=10).any()
+    bpy.ops.island.clear_layer(layer="PAINTING")
+    assert shows(mesh, seed=8, size=10)
+    assert len(bpy.data.meshes) == 2
+    bpy.ops.island.import_heightmap(filepath=str(tmp_path / "a.exr"))
+    np.testing.assert_allclose(positions(bpy.context.object.data)[:, 2], edited, atol=1e-5)
+
+
+def test_edit_mode_and_undo(island):
+    bpy.ops.object.mode_set(mode="EDIT")
+    bpy.ops.mesh.select_all(action="SELECT")
+    bpy.ops.transform.translate(value=(0, 0, 0.25))
+    bpy.ops.object.mode_set(mode="OBJECT")
+    bpy.ops.ed.undo_push()
+    island.data.island.seed = 8
+    bpy.ops.ed.undo_push()
+    bpy.ops.ed.undo()
+    mesh = bpy.data.objects["Island"].data
+    mesh.island.seed = 9
+    np.testing.assert_allclose(lift(mesh, seed=9), 0.25, atol=1e-5)
+
+
+def test_weights_mask_erosion(island):
+    before = positions(island.data)
+    island.vertex_groups.new(name="Spared").add(range(512), 1, "REPLACE")
+    island.data.island.erosion_mask = "Spared"
+    assert not np.array_equal(positions(island.data), before)
+    island.data.island.resolution = 63
+    bpy.context.view_layer.update()
+    masked = positions(island.data)
+    island.data.island.erosion_mask = ""
+    assert not np.array_equal(positions(island.data), masked)
+    mask = np.zeros((63, 63))
+    mask[:31] = 1
+    assert np.array_equal(masked[:, 2], generate(Settings(seed=7, resolution=63), erosion_mask=mask).heights.ravel())
