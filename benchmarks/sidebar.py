@@ -25,6 +25,13 @@ def changing(path, value, resolution, preset="TEMPERATE", erosion=None):
     return evaluated(lambda run: setattr(getattr(island, group) if group else island, name, value(run)))
 
 
+def dragging(kind, resolution):
+    bpy.ops.mesh.island_add(resolution=resolution)
+    bpy.ops.island.make_editable(kind=kind)
+    guide = bpy.context.object
+    return evaluated(lambda run: setattr(guide.location, "x", 0.1 * share(run)))
+
+
 def share(run):
     return run % 997 / 997
 
@@ -39,6 +46,8 @@ def main(sizes):
             "new seed, no erosion": changing("seed", int, resolution, erosion=False),
             "colour": changing("palette.grass", lambda run: (share(run), 0.3, 0.1), resolution),
             "moisture": changing("biomes.moisture", share, resolution),
+            "drag the coast": dragging("COAST", resolution),
+            "drag the ridges": dragging("RIDGE", resolution),
         }
         report(resolution, median_ms(jobs, rounds=15 if resolution < 256 else 4))
     for resolution in sizes[:2]:

@@ -260,7 +260,11 @@ def drawn_island():
     bpy.context.view_layer.objects.active = bpy.data.objects["Island"]
     before = heights()
     yield from in_view(bpy.ops.object.mode_set, mode="SCULPT")
-    yield from in_view(bpy.ops.sculpt.mesh_filter, type="INFLATE", strength=0.002, iteration_count=1)
+    if not bpy.context.tool_settings.sculpt.brush:  # some distributions ship none
+        bpy.data.brushes.new("Draw", mode="SCULPT").asset_mark()
+        yield from range(8)
+        yield from in_view(bpy.ops.brush.asset_activate, asset_library_type="LOCAL", relative_asset_identifier="Brush/Draw")
+    yield from stroke(arc(0, 1.1, 20, 80, 8))
     yield from in_view(bpy.ops.object.mode_set, mode="OBJECT")
     assert not np.array_equal(heights(), before)
     mesh().island.seed = 3

@@ -49,7 +49,10 @@ def spines(ridges: Lines) -> Generation | None:
 def _downhill(rivers: Lines, reference: Field) -> Iterator[tuple[Points, Field]]:
     """Each course from its higher end, with a bed that only ever falls."""
     for line in rivers:
-        points = flat(evenly(line.values, 0.035))
+        points = flat(evenly(line.values, 0.03))
+        # A hand draws smoother lines than a river takes.
+        station = np.arange(len(points))
+        points = points + 1j * np.gradient(points) * (0.3 * np.sin(1.1 * station) + 0.3 * np.sin(0.47 * station))
         points = points[np.maximum(np.abs(points.real), np.abs(points.imag)) < 1]
         ground = reference.take(cells_under(points, len(reference)))
         if len(points) < 2 or ground.max() <= 0:

@@ -1,0 +1,32 @@
+"""Files of each format version, which every later release must open whole. Never write them again."""
+
+from pathlib import Path
+
+import bpy
+import pytest
+
+from island_addon import load_settings
+
+from .meshes import colors, names, positions
+
+FIXTURES = Path(__file__).parent.parent / "fixtures"
+
+
+def test_format_1(addon):
+    settings = load_settings(FIXTURES / "format-1.json")
+    assert (settings.seed, settings.erosion.fjords, settings.detail.method) == (7, 0.9, "OCTAVES")
+    bpy.ops.wm.open_mainfile(filepath=str(FIXTURES / "format-1.blend"))
+    mesh, panels = bpy.data.objects["Island"].data, addon("blender.panels")
+    before = positions(mesh).tolist(), bpy.data.objects["Chunk 0 0"].session_uid
+    assert {"Island Ridge", "Island Sea", "World", "hm"} <= set(names())
+    assert (positions(mesh).tolist(), bpy.data.objects["Chunk 0 0"].session_uid) == before
+    assert addon("blender.properties").read_settings(mesh.island).as_dict() == settings.as_dict()
+    assert panels.current_hold(mesh) is None
+
+    mesh.island.seed = 8
+    assert positions(mesh).tolist() != before[0]
+    assert positions(mesh)[136, 2] > 0.8
+    assert colors(mesh)[136].tolist() == [1, 0, 0, 1]
+    imported = bpy.data.objects["hm"].data
+    imported.island.heightmap.high = 65535
+    assert positions(imported)[:, 2].max() == pytest.approx(127 * 256 + 126)
