@@ -46,5 +46,5 @@ def checksum(values: NDArray[Any]) -> int:
     words, width = np.ascontiguousarray(values, np.float32).ravel().view(np.uint32), 1021
     whole = len(words) - len(words) % width
     table = words[:whole].reshape(-1, width)
-    parts = table.sum(0, dtype=np.uint32), table.sum(1, dtype=np.uint32), words[whole:]
+    parts = np.add.reduce(table, 0, np.uint32), np.add.reduce(table, 1, np.uint32), words[whole:]
     return zlib.crc32(np.concatenate(parts).tobytes())

@@ -23,7 +23,7 @@ def guides_of(island: Any) -> list[Any]:
 
 def _owner(mesh: Any) -> Any:
     """Linked duplicates share a mesh, which the first of them with any guides steers."""
-    return next((each for each in users_of(mesh) if guides_of(each)), None)
+    return next((each for each in users_of(mesh) if guides_of(each)), None) if bpy.data.curves else None
 
 
 def read_lines(mesh: Any) -> dict[str, Lines]:

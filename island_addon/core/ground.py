@@ -6,11 +6,13 @@ from .art import guides
 from .edges import Edges
 from .erosion import outlets
 from .fields import methods, smooth
-from .grid import COARSE, REFERENCE, Field
+from .grid import COARSE, REFERENCE, Field, resample
 from .inputs import Inputs
 from .settings import Settings
 from .shape import coastline, landforms, layout, plain, ridges
 from .stages import piece, stage
+
+FINEST_ERODED = 2048
 
 
 class Ground:
@@ -43,8 +45,11 @@ class Ground:
         s = self.settings
         common = s.seed, methods.without_amount(s.detail), 3 if s.mode == "ISLAND" else 2, self.edges is Edges.WRAPPED
         cost = 200 if s.detail.method == "CIRCULANT" or s.detail.warp else 28
-        field, reference = (stage(methods.raw_field, cost * each**2)(*common, each) for each in (size, REFERENCE))
-        return stage(methods.standardized, size**2)(field, reference)
+        # Beyond this, erosion's own gullies are all that shows.
+        drawn = min(size, FINEST_ERODED) if s.erosion.enabled else size
+        field, reference = (stage(methods.raw_field, cost * each**2)(*common, each) for each in (drawn, REFERENCE))
+        field = stage(methods.standardized, drawn**2)(field, reference)
+        return field if drawn == size else stage(resample, 4 * size**2)(field, size)
 
     def imported(self, size: int, unit: float) -> Field:
         """The heightmap's heights above the sea, in units of so many metres."""

@@ -165,7 +165,7 @@ class Group(_Hashed):
             if value is not parameter.default:
                 object.__setattr__(self, name, parameter.checked(self.prefix + name, value))
         for name, group in groups(type(self)).items():
-            if not isinstance(value := getattr(self, name), group):
+            if type(value := getattr(self, name)) is not group:
                 object.__setattr__(self, name, group().updated(value))
         object.__setattr__(self, "_hash", hash(tuple(vars(self).values())))
 

@@ -60,7 +60,10 @@ def test_random_use(seed, addon, tmp_path):
             bpy.ops.ed.undo_push()
         bpy.context.view_layer.update()
         for mesh in {each.data for each in islands()}:
-            settings, inputs = addon("blender.properties").read_settings(mesh.island), addon("blender.sources").read_inputs(mesh)
+            settings, inputs = (
+                addon("blender.properties").read_settings(mesh.island),
+                addon("blender.sources").read_inputs(mesh),
+            )
             terrain = addon("core.stages").finish(pipeline.build(settings, inputs))
             assert np.array_equal(positions(mesh)[:, 2], terrain.heights.ravel())
             assert np.array_equal(colors(mesh).ravel(), terrain.colors.ravel())

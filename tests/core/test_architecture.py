@@ -12,7 +12,7 @@ LAYERS = [
     ("blender",),
     ("core.formats",),
     ("core.pipeline", "core.source", "core.world"),
-    ("core.graph", "core.ground"),
+    ("core.graph", "core.land", "core.ground"),
     ("core.shape", "core.erosion", "core.water", "core.surface", "core.fields", "core.art"),
     ("core.presets",),
     ("core.settings",),

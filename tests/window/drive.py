@@ -263,7 +263,9 @@ def drawn_island():
     if not bpy.context.tool_settings.sculpt.brush:  # some distributions ship none
         bpy.data.brushes.new("Draw", mode="SCULPT").asset_mark()
         yield from range(8)
-        yield from in_view(bpy.ops.brush.asset_activate, asset_library_type="LOCAL", relative_asset_identifier="Brush/Draw")
+        yield from in_view(
+            bpy.ops.brush.asset_activate, asset_library_type="LOCAL", relative_asset_identifier="Brush/Draw"
+        )
     yield from stroke(arc(0, 1.1, 20, 80, 8))
     yield from in_view(bpy.ops.object.mode_set, mode="OBJECT")
     assert not np.array_equal(heights(), before)

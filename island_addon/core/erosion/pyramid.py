@@ -22,7 +22,7 @@ from .weathering import weather
 VALLEYS = {
     32: Recipe(cycles=3, cuts=1, rate=0.6, reach=4, bumps=0.5, blur=0.1, steepest=7.8, drains=1, uplift=0.9),
     64: Recipe(cycles=3, cuts=1, rate=0.34, reach=5, bumps=0.9, blur=0.1, steepest=8.3, drains=1, uplift=0.9),
-    REFERENCE: Recipe(cycles=2, cuts=1, rate=0.4, reach=5, bumps=1.1, blur=0, steepest=10.5, drains=1, lowland=0.5),
+    REFERENCE: Recipe(cycles=2, cuts=1, rate=0.42, reach=6, bumps=1.1, blur=0, steepest=10.5, drains=1, lowland=0.5),
 }
 GULLIES = Recipe(
     cycles=1, cuts=2, rate=0.17, reach=5, bumps=0.7, blur=0.25, steepest=12.5, drains=0, lowland=0.05, uplift=1.08

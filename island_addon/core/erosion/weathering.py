@@ -12,6 +12,7 @@ from .thermal import crumble
 from .valleys import Scale
 
 MOST_DROPLETS = 50_000
+FINEST_RAIN = 2500  # on a larger grid, so few would not show
 
 
 def weather(
@@ -21,7 +22,8 @@ def weather(
     yield 0
     dry = np.flatnonzero(heights > 0)
     sediment = np.zeros_like(heights)
-    if count := int(erosion.rain * min(0.5 * len(dry), MOST_DROPLETS)):
+    count = int(erosion.rain * min(0.5 * len(dry), MOST_DROPLETS))
+    if count and len(heights) < FINEST_RAIN:
         rows, columns = np.divmod(dry.take(np.sort(random.integers(0, len(dry), count))), len(heights))
         starts = (columns + 1j * rows + random.uniform(-0.5, 0.5, 2 * count).view(complex)).astype(np.complex64)
         change = soften(rain_on(heights, starts, erosion, typical_drop=3 * scale.peak / scale.cells).change)

@@ -69,7 +69,9 @@ def _ocean(settings: Settings, cells: int, region: Region) -> Field:
     if not (placed := ocean.island_in(settings, cells, *cell)):
         return sea
     graph = Graph(placed.settings, placed.region.side, NO_INPUTS)
-    return stage(ocean.with_island)(sea, region, placed.region, cells, graph.shares, graph.colors, graph.map("wetness"))
+    return stage(ocean.with_island)(
+        sea, region, placed.region, cells, graph.land.shares, graph.colors, graph.map("wetness")
+    )
 
 
 def _continent(settings: Settings, cells: int, region: Region) -> Field:

@@ -1,0 +1,81 @@
+"""Wires together the stages from uneroded ground to finished heights."""
+
+from .art import guides, layers
+from .erosion import pyramid
+from .grid import REFERENCE, Field
+from .ground import Ground
+from .inputs import Inputs
+from .settings import Settings
+from .shape import plain, reef, shore, terraces
+from .stages import piece, slow_stage, stage
+from .water import lakes, rivers
+
+
+class Land:
+    """Recipes for the finished heights."""
+
+    def __init__(self, settings: Settings, resolution: int, inputs: Inputs) -> None:
+        self.settings, self.resolution, self.inputs = settings, resolution, inputs
+        self.ground = Ground(settings, inputs)
+        self.cells = resolution**2 * (1 if settings.mode == "ISLAND" else 2)
+        self.shape = resolution, resolution
+        if settings.mode == "HEIGHTMAP" and inputs.heightmap:
+            self.shape = plain.shape_at(inputs.heightmap.values.shape, resolution)
+        self._erode()
+
+    def _erode(self) -> None:
+        s, ground = self.settings, self.ground
+        sizes = pyramid.ladder(self.resolution)
+        self.reference = ground.heights(REFERENCE)
+        self.uneroded = heights = ground.heights(sizes[-1]) if sizes else self.reference
+        site = pyramid.Site(ground.relief, ground.crater, ground.edges)
+        if s.erosion.enabled:
+            self.rung = slow_stage(pyramid.first_rung, 550 * REFERENCE**2)(s.seed, s.erosion, site, self.reference)
+            self.reference = piece(self.rung, "heights")
+            for size in sizes:
+                self.rung = slow_stage(pyramid.next_rung, 140 * size**2)(
+                    s.seed, s.erosion, site, self.rung, ground.heights(size)
+                )
+            heights = piece(self.rung, "heights")
+            if mask := self.inputs.erosion_mask:
+                heights = stage(layers.spared, 3 * self.cells)(mask, self.shape, self.uneroded, heights)
+                self.reference = stage(layers.spared)(mask, self.shape, ground.heights(REFERENCE), self.reference)
+        self.coastal = stage(shore.survey)(ground.variation, s.shore, ground.edges, self.reference)
+        self.shares = self._finished(heights, self.resolution)  # heights, as shares of the size
+        self._water(self._finished(self.reference, REFERENCE))
+        if self.inputs.sculpting:
+            self.shares = stage(layers.sculpted, 3 * self.cells)(self.inputs.sculpting, self.shape, self.shares)
+
+    def _water(self, coarse: Field) -> None:
+        s, ground, rivers_drawn, sites = self.settings, self.ground, self.inputs.rivers, self.inputs.sites
+        springs: tuple[complex, ...] = ()
+        if rivers_drawn:  # erosion may have dammed the valley, so its bed is cut again
+            self.shares = stage(guides.with_valleys, 3 * self.cells)(rivers_drawn, 0.06, coarse, self.shares)
+            springs = stage(guides.springs)(rivers_drawn, coarse)
+        if sites:
+            depths = stage(guides.site_depths)(sites)
+            self.shares = stage(guides.levelled, 4 * self.cells)(sites, depths, coarse, self.shares)
+            coarse = stage(guides.without_sites)(depths, coarse)
+        if s.erosion.enabled:
+            basins = stage(lakes.choose_basins)(s.seed, s.water.lakes, s.water.lake_size, coarse)
+            self.waters = slow_stage(rivers.flood, 45 * self.cells)(
+                s.seed, s.water, ground.crater, ground.edges, basins, springs, self.shares
+            )
+            self.shares = piece(self.waters, "heights")
+
+    def _finished(self, heights: Field, resolution: int) -> Field:
+        s, ground, cells = self.settings, self.ground, resolution**2
+        if s.terraces.strength or s.terraces.plateau:
+            heights = stage(terraces.terraced, 6 * cells)(s.terraces, self.reference, heights)
+        elif s.mode == "HEIGHTMAP" and not s.erosion.enabled:
+            return ground.imported(resolution, s.size)
+        if s.mode == "HEIGHTMAP":
+            heights = stage(plain.rescaled, cells)(heights, ground.relief)
+        else:
+            heights = stage(shore.shape_shore, 13 * cells)(s.shore, s.relief, ground.edges, self.coastal, heights)
+        if ground.lagoon:
+            size = max([REFERENCE, *pyramid.ladder(resolution)])
+            heights = stage(reef.with_reef, 20 * cells)(
+                ground.lagoon, s.relief, heights, ground.inland(size), ground.detail(size)
+            )
+        return stage(shore.sized, 3 * cells)(ground.relief, resolution, ground.edges, heights)
