@@ -86,7 +86,9 @@ def flight(scratch):
 
 def strips(scratch):
     for path, values in STRIPS.items():
-        maps = (Image.fromarray(tile(Source(Settings(seed=12).updated({path: value})))) for value in values)
+        # Erosion would hide what these do.
+        base = Settings(seed=12, erosion={"enabled": not path.startswith(("detail", "ridges", "terraces"))})
+        maps = (Image.fromarray(tile(Source(base.updated({path: value})))) for value in values)
         sheet(
             {f"{value:g}": each.resize((180, 180), Image.LANCZOS) for value, each in zip(values, maps, strict=True)},
             4,

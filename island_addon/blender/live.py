@@ -31,7 +31,6 @@ class Job:
 # Both by the mesh's session_uid, which outlives undo.
 jobs: dict[int, Job] = {}
 holds: dict[int, guards.Hold] = {}
-_object_count = 0
 
 
 def find_mesh(uid: int) -> Any:
@@ -167,56 +166,6 @@ def before_evaluation(*_: Any) -> None:
     """A script that runs an exporter evaluates the scene first; the window's own loop has no Python caller."""
     if jobs and sys._getframe().f_back:
         finish_all()
-
-
-def after_evaluation(*_: Any) -> None:
-    """Catch up with changes that had to wait, as for the end of Edit Mode."""
-    for uid in [uid for uid, hold in holds.items() if hold.passing]:
-        if not stored(mesh := find_mesh(uid)):
-            del holds[uid]
-        elif not guards.locked(mesh):
-            request(mesh)
-
-
-def after_undo(*_: Any) -> None:
-    """An undo step is stored before a slow rebuild ends, so it may hold new settings with old land."""
-    jobs.clear()
-    holds.clear()
-    for mesh in bpy.data.meshes:
-        if (island := stored(mesh)) and mesh.users and not guards.locked(mesh):
-            with suppress(ValueError):
-                if not is_current(island, read_settings(island)):
-                    request(mesh)
-                elif island.built_inputs or island.guide_owner:
-                    follow_inputs(mesh)
-
-
-def follow_inputs(mesh: Any) -> None:
-    """Rebuild if guides or weights have changed since the last build began."""
-    if guards.locked(mesh) or mesh.island.is_world:
-        return
-    job = jobs.get(mesh.session_uid)
-    with suppress(ValueError):  # a request names the cause
-        guides.keep_in_step(mesh)
-        if read_inputs(mesh).digest() == (job.rebuild.inputs.digest() if job else mesh.island.built_inputs):
-            if not job and is_current(mesh.island, read_settings(mesh.island)):
-                holds.pop(mesh.session_uid, None)
-            return
-    request(mesh)
-
-
-def follow_guides(depsgraph: Any) -> None:
-    global _object_count
-    touched: list[Any] = [update.id.original for update in depsgraph.updates if isinstance(update.id, bpy.types.Object)]
-    meshes = {each.parent.data for each in touched if guides.MARK in each and each.parent}
-    # Heights that moved under a brush would upset its stroke, so a mask waits for Object Mode.
-    meshes |= {
-        each.data for each in touched if each.mode == "OBJECT" and stored(each.data) and each.data.island.erosion_mask
-    }
-    if _object_count != (_object_count := len(bpy.data.objects)):  # a guide was deleted, or an island copied
-        meshes |= {mesh for mesh in bpy.data.meshes if mesh.users and (island := stored(mesh)) and island.guide_owner}
-    for mesh in filter(stored, meshes):
-        follow_inputs(mesh)
 
 
 def forget(*_: Any) -> None:

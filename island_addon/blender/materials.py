@@ -46,9 +46,20 @@ class _Surface(Tree):
         inputs = {"Vector": self.position, "Scale": scale, "Detail": detail, "Roughness": roughness}
         return self.add("ShaderNodeTexNoise", inputs, noise_dimensions=dimensions)[0]
 
-    def principled(self, bumps: Any, bump_height: float, bump_strength: Any, inputs: dict[str, Any]) -> Any:
-        distance = self.math("MULTIPLY", self.size, bump_height)
-        normal = self.add("ShaderNodeBump", {"Height": bumps, "Distance": distance, "Strength": bump_strength})[0]
+    def bumped(self, height: Any, distance: float, strength: Any) -> Any:
+        inputs = {"Height": height, "Distance": self.math("MULTIPLY", self.size, distance), "Strength": strength}
+        return self.add("ShaderNodeBump", inputs)[0]
+
+    def tilted(self, noise: Any, amount: Any) -> Any:
+        """Leans the normal by the noise's colour. On water, EEVEE turns a Bump node into speckle."""
+        lean = self.add("ShaderNodeVectorMath", {0: noise.node.outputs["Color"], 1: (0.5,) * 3}, operation="SUBTRACT")[
+            0
+        ]
+        inputs = {0: lean, 1: amount, 2: self.add("ShaderNodeNewGeometry")["Normal"]}
+        leaning = self.add("ShaderNodeVectorMath", inputs, operation="MULTIPLY_ADD")[0]
+        return self.add("ShaderNodeVectorMath", {0: leaning}, operation="NORMALIZE")[0]
+
+    def principled(self, normal: Any, inputs: dict[str, Any]) -> Any:
         color = self.add("ShaderNodeVertexColor", layer_name=COLOR)[0]
         return self.add("ShaderNodeBsdfPrincipled", {"Base Color": color, "Normal": normal, **inputs})[0]
 
@@ -68,7 +79,7 @@ def _make_land(name: str) -> Any:
     rough = tree.math("MULTIPLY", tree.map_range(color, (0.1, 0.6), (1, 0.15)), tree.map_range(wetness, (0.6, 0.1)))
     rough = tree.math("MULTIPLY", rough, tree.map_range(tree.setting(FACETED), (1, 0)))
     gloss = {"Roughness": tree.map_range(wetness, (0.5, 1), (0.9, 0.2)), "Specular IOR Level": 0.15}
-    shader = tree.principled(grit, 0.006, rough, gloss)
+    shader = tree.principled(tree.bumped(grit, 0.006, rough), gloss)
     tree.finish_with(shader, tree.math("MULTIPLY", tree.map_range(grit, (0.55, 0.3), (0, 0.4)), rough), (0, 0, 0, 1))
     return material
 
@@ -77,9 +88,8 @@ def _make_sea(name: str) -> Any:
     material: Any = bpy.data.materials.new(name)
     material.diffuse_color, material.roughness = (0.01, 0.06, 0.15, 1), 0.3
     tree = _Surface(material)
-    shader = tree.principled(
-        tree.noise(70, 3, 0.6, "2D"), 0.0025, tree.setting(RIPPLES), {"Roughness": 0.22, "IOR": 1.25}
-    )
+    ripples = tree.tilted(tree.noise(90, 3, 0.6, "2D"), tree.math("MULTIPLY", tree.setting(RIPPLES), 0.8))
+    shader = tree.principled(ripples, {"Roughness": 0.22, "IOR": 1.25})
     # Crests run parallel to the shore, and noise breaks them up more the further out they are.
     distance = tree.attribute(SHORE_DISTANCE)
     phase = tree.math("MULTIPLY_ADD", distance, 1100, tree.math("MULTIPLY", tree.noise(22, 1, 0.5, "2D"), 16))

@@ -7,7 +7,7 @@ from typing import Any
 import bpy
 
 from ..core.settings import Settings
-from . import art_operators, hand_off, live, operators, panels, presets, render_job, sea
+from . import art_operators, hand_off, live, operators, panels, presets, render_job, sea, triggers
 from .properties import property_classes
 from .world import operators as world_operators
 from .world import streaming
@@ -17,8 +17,8 @@ _undo = ExitStack()
 
 def _after_evaluation(scene: Any, depsgraph: Any) -> None:
     # First, since removing any object leaves the depsgraph's list of updates dangling.
-    live.follow_guides(depsgraph)
-    live.after_evaluation()
+    triggers.follow_guides(depsgraph)
+    triggers.after_evaluation()
     if bpy.app.background:
         sea.follow_objects()
         streaming.after_change(scene, depsgraph)
@@ -37,7 +37,7 @@ def _stop_timer(timer: Callable[[], float]) -> None:
 
 
 def _after_undo(*_: Any) -> None:
-    live.after_undo()
+    triggers.after_undo()
     sea.follow_objects(undone=True)
 
 

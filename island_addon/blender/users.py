@@ -1,3 +1,5 @@
+"""Finds the objects that show a mesh."""
+
 from typing import Any
 
 import bpy

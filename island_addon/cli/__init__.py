@@ -5,7 +5,7 @@ import sys
 from collections.abc import Sequence
 
 from . import batch
-from .options import parse
+from .order import parse
 
 
 def main(arguments: Sequence[str] | None = None) -> int:

@@ -11,7 +11,7 @@ from pathlib import Path
 import numpy as np
 
 from ..core.formats.contact_sheet import write_sheet
-from .options import Order
+from .order import Order
 from .outputs import write_outputs
 
 DONE = "island finished "  # tells a worker's reports from Blender's own output

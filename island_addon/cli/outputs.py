@@ -13,7 +13,7 @@ from ..core.formats.region_export import region_steps
 from ..core.presets import save_settings
 from ..core.source import Source
 from ..core.stages import finish
-from .options import Order
+from .order import Order
 
 
 def _numbered(path: Path, seed: int, always: bool) -> Path:

@@ -60,7 +60,7 @@ def first_rung(seed: int, erosion: Erosion, site: Site, uneroded: Field) -> Step
     ratio = np.ones((32, 32), np.float32)
     for size, recipe in VALLEYS.items():
         base, ratio = resample(ground, size), _inherited(ratio, size)
-        strength = erosion.valleys + (erosion.gullies if size == REFERENCE else erosion.valleys)
+        strength = (erosion.valleys + (erosion.gullies if size == REFERENCE else erosion.valleys)) ** 1.6
         heights = yield from part(_carved(base * ratio, site, recipe, strength, random), 0, 0)
         if size < REFERENCE:
             ratio = _ratio(heights, base, ratio)

@@ -40,8 +40,13 @@ def massif(
     if not form.scatter:
         return Massif(summit, None)
     islets, stature = _archipelago(seed, frame)
-    summit = mix(summit, resample(stature, resolution) * (0.75 + 0.5 * ridges), form.scatter)
+    summit = mix(summit, resample(stature, resolution) * (0.75 + 0.5 * ridges), _scattering(form))
     return Massif(summit, islets)
+
+
+def _scattering(form: Landform) -> float:
+    """The land only breaks up once the islets far outweigh the outline, so the slider gets there early."""
+    return 1 - math.pow(1 - form.scatter, 2.5)
 
 
 def _archipelago(seed: int, frame: tuple[Field, Field]) -> tuple[Field, Field]:
@@ -77,7 +82,7 @@ def within_grid(inland: Field, rim_x: Field, rim_y: Field) -> Field:
 
 def uneroded(form: Landform, bumpiness: float, large: Massif, inland: Field, detail: Field) -> Field:
     resolution = len(inland)
-    own = inland if large.islets is None else mix(inland, resample(large.islets, resolution), form.scatter)
+    own = inland if large.islets is None else mix(inland, resample(large.islets, resolution), _scattering(form))
 
     def formula(inland: Field, summit: Field, detail: Field, rim_x: Field, rim_y: Field) -> Field:
         inland = within_grid(inland, rim_x, rim_y) - 1.1 * form.lagoon

@@ -1,0 +1,61 @@
+"""Asks for a rebuild when something other than a slider has changed: a mode, an undo, a guide or a mask."""
+
+from contextlib import suppress
+from typing import Any
+
+import bpy
+
+from . import guards, guides, live
+from .properties import is_current, read_settings, stored
+from .sources import read_inputs
+
+_object_count = 0
+
+
+def after_evaluation(*_: Any) -> None:
+    """Catch up with changes that had to wait, as for the end of Edit Mode."""
+    for uid in [uid for uid, hold in live.holds.items() if hold.passing]:
+        if not stored(mesh := live.find_mesh(uid)):
+            del live.holds[uid]
+        elif not guards.locked(mesh):
+            live.request(mesh)
+
+
+def after_undo(*_: Any) -> None:
+    """An undo step is stored before a slow rebuild ends, so it may hold new settings with old land."""
+    live.forget()
+    for mesh in bpy.data.meshes:
+        if (island := stored(mesh)) and mesh.users and not guards.locked(mesh):
+            with suppress(ValueError):
+                if not is_current(island, read_settings(island)):
+                    live.request(mesh)
+                elif island.built_inputs or island.guide_owner:
+                    follow_inputs(mesh)
+
+
+def follow_inputs(mesh: Any) -> None:
+    """Rebuild if guides or weights have changed since the last build began."""
+    if guards.locked(mesh) or mesh.island.is_world:
+        return
+    job = live.jobs.get(mesh.session_uid)
+    with suppress(ValueError):  # a request names the cause
+        guides.keep_in_step(mesh)
+        if read_inputs(mesh).digest() == (job.rebuild.inputs.digest() if job else mesh.island.built_inputs):
+            if not job and is_current(mesh.island, read_settings(mesh.island)):
+                live.holds.pop(mesh.session_uid, None)
+            return
+    live.request(mesh)
+
+
+def follow_guides(depsgraph: Any) -> None:
+    global _object_count
+    touched: list[Any] = [update.id.original for update in depsgraph.updates if isinstance(update.id, bpy.types.Object)]
+    meshes = {each.parent.data for each in touched if guides.MARK in each and each.parent}
+    # Heights that moved under a brush would upset its stroke, so a mask waits for Object Mode.
+    meshes |= {
+        each.data for each in touched if each.mode == "OBJECT" and stored(each.data) and each.data.island.erosion_mask
+    }
+    if _object_count != (_object_count := len(bpy.data.objects)):  # a guide was deleted, or an island copied
+        meshes |= {mesh for mesh in bpy.data.meshes if mesh.users and (island := stored(mesh)) and island.guide_owner}
+    for mesh in filter(stored, meshes):
+        follow_inputs(mesh)
