@@ -34,7 +34,7 @@ MARTINI = """import(require.resolve('@mapbox/martini')).then(({default: Martini}
     console.log(JSON.stringify([times.sort((a, b) => a - b)[2], mesh.triangles.length / 3]));
 })"""
 ALONE = """import time, island_addon as i
-i.generate(); start = time.perf_counter(); {}
+i.generate(i.Settings(resolution=1024)); start = time.perf_counter(); {}
 print(time.perf_counter() - start, open("/proc/self/status").read().split("VmHWM:")[1].split()[0])"""
 
 
