@@ -18,7 +18,7 @@ from .sources import read_inputs
 from .world import streaming
 
 AT_ONCE = 0.03  # seconds of work that are done inside the edit itself
-SLICE = 0.015  # a timer tick takes no further step after this long
+SLICE = 0.01  # a timer tick takes no further step after this long
 
 
 @dataclass

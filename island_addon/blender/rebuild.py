@@ -84,9 +84,9 @@ class Rebuild:
         if not (grid := meshes.grid_of(self.find_mesh())):
             return
         coarse = finish(pipeline.build(self.settings, self.inputs, REFERENCE))
+        layers = meshes.layers_of(coarse.stretched(grid.shape))
         yield 0
         mesh = self._checked_mesh()
-        layers = meshes.layers_of(coarse.stretched(grid.shape))
         if not mesh.island.previewing:
             self.covered = {name: arrays.read(mesh, name) for name in layers if name in mesh.attributes}
         mesh.island.previewing = True

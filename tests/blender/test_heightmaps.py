@@ -136,3 +136,16 @@ def test_erosion_and_presets_keep_an_imports_own_heights(tmp_path):
     np.testing.assert_allclose(heights(bpy.context.object.data), METRES, atol=1e-3)
     bpy.context.object.data.island.heightmap.sea_level = 9000
     assert bpy.ops.island.set_up_scene() == {"FINISHED"}
+
+
+def test_a_compressed_exr_from_blender_itself(tmp_path):
+    image = bpy.data.images.new("Heights", 20, 12, float_buffer=True, is_data=True)
+    image.pixels.foreach_set(np.dstack([METRES] * 3 + [np.ones_like(METRES)]).ravel())
+    image.file_format, image.filepath_raw = "OPEN_EXR", str(tmp_path / "a.exr")
+    image.save()
+    np.testing.assert_allclose(imported(tmp_path / "a.exr"), METRES, atol=1e-3)
+    whole = (tmp_path / "a.exr").read_bytes()
+    for length in 6, 40, 400, len(whole) - 1:
+        (tmp_path / "b.exr").write_bytes(whole[:length])
+        with pytest.raises(RuntimeError, match="truncated"):
+            imported(tmp_path / "b.exr")
