@@ -106,22 +106,20 @@ class ExportHeightmap(Exporter):
     bl_idname = "island.export_heightmap"
     bl_label = "Export Heightmap"
 
-    @property
-    def options_now(self) -> Any:
-        return self.properties
-
     def suffixes(self) -> tuple[str, ...]:
-        return TARGETS[self.options_now.target].suffixes
+        chosen: Any = self.properties
+        return TARGETS[chosen.target].suffixes
 
     def draw(self, context: Any) -> None:
         super().draw(context)
         layout: Any = self.layout
-        now = self.options_now
+        chosen: Any = self.properties
+        sizes = TARGETS[chosen.target].sizes
         try:
-            size = nearest_size(TARGETS[now.target].sizes, now.resolution, now.target)
+            size = nearest_size(sizes, chosen.resolution, chosen.target)
             layout.label(text=f"Size written: {size}", icon="INFO")
         except ValueError:
-            layout.label(text=f"Largest size: {TARGETS[now.target].sizes[-1]}", icon="ERROR")
+            layout.label(text=f"Largest size: {sizes[-1]}", icon="ERROR")
 
     def steps(self, island: Any, path: Path, options: Any) -> Steps[str]:
         return heightmap_steps(source_of(island), path, options)
