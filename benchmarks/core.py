@@ -17,9 +17,10 @@ import numpy as np
 from island_addon import Settings, export_heightmap, generate, random_field
 from island_addon.core.erosion.stream_power import incise
 from island_addon.core.formats.adaptive_mesh import Mesher
-from island_addon.core.stages import finish
+from island_addon.core.steps import finish
 from island_addon.core.water.depressions import drain
-from island_addon.core.water.routing import Land, steepest_descent
+from island_addon.core.water.dry_cells import DryCells
+from island_addon.core.water.routing import steepest_descent
 
 from .baseline import geometry_nodes_terrain
 from .timing import evaluated, median_ms, report
@@ -54,7 +55,7 @@ def routing(resolution):
         eroder.erode(doubles, graph.accumulate(1.0), 1)
 
     def ours(_):
-        network, levels = drain(heights, steepest_descent(heights, Land.of(heights > 0)))
+        network, levels = drain(heights, steepest_descent(heights, DryCells.of(heights > 0)))
         incise(heights, network, levels, 0.1)
 
     report(resolution, median_ms({"fastscapelib": peer, "routing and stream power": ours}))

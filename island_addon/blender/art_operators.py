@@ -10,7 +10,7 @@ from ..core.art.curves import evenly, shorelines
 from ..core.pipeline import build
 from ..core.shape.layout import lay_out
 from ..core.shape.ridges import walk
-from ..core.stages import finish
+from ..core.steps import finish
 from . import guides, handwork, holders, live
 from .operators import ChangingOperator
 from .properties import read_settings

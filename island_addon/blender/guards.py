@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 import bpy
 
 from ..core.settings import FORMAT_VERSION
-from ..core.stages import finish
+from ..core.steps import finish
 from ..core.topology import grid_topology
 from . import arrays
 from .mesh import UV_MAP, grid_of, recorded_checksums

@@ -6,15 +6,14 @@ from typing import Any
 import bpy
 import numpy as np
 from mathutils import Matrix
-from numpy.typing import NDArray
 
+from ..core.grid import Reals
 from ..core.inputs import Guides, Lines
 from .users import users_of
 
 MARK = "island_guide"
 KINDS = {"COAST": "coasts", "RIDGE": "ridges", "RIVER": "rivers", "SITE": "sites"}
 CLOSED = {"COAST", "SITE"}
-Reals = NDArray[np.float64]
 
 
 def guides_of(island: Any) -> list[Any]:

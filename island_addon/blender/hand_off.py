@@ -13,7 +13,7 @@ from ..core.formats.heightmap_import import IMAGE_SUFFIXES, RAW_SUFFIXES, read_h
 from ..core.formats.options import GameExport, HeightmapExport, HeightmapImport
 from ..core.schema import Group
 from ..core.source import Source
-from ..core.stages import Steps, finish
+from ..core.steps import Steps, finish
 from . import guards, handwork, images, live, viewport
 from .islands import active_island, add_island
 from .operators import USER_ERRORS, AddingOperator, FileOperator

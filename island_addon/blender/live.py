@@ -10,7 +10,7 @@ from typing import Any
 import bpy
 
 from ..core import pipeline
-from ..core.stages import Steps, finish
+from ..core.steps import Steps, finish
 from . import guards, guides, handwork, render_job, sea
 from .properties import built_settings, is_current, read_settings, stored, write_settings
 from .rebuild import HeldError, Rebuild

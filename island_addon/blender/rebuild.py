@@ -8,7 +8,7 @@ from ..core import pipeline
 from ..core.grid import REFERENCE, Field
 from ..core.inputs import Inputs
 from ..core.settings import Settings
-from ..core.stages import Steps, finish, part
+from ..core.steps import Steps, finish, part
 from ..core.topology import grid_topology
 from . import arrays, guards, sea, viewport
 from . import mesh as meshes

@@ -8,7 +8,7 @@ import numpy as np
 
 from ..core.grid import Field
 from ..core.settings import Settings
-from ..core.stages import finish
+from ..core.steps import finish
 from ..core.surface.paint import water_colors
 from ..core.surface.sea import is_surrounded, round_sea, sea_floor, shore_distance, square_sea
 from ..core.topology import grid_topology, half_lengths

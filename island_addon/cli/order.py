@@ -8,9 +8,9 @@ from pathlib import Path
 from typing import Any
 
 from ..core import presets
+from ..core.files import with_suffix
 from ..core.formats.contact_sheet import MOST_TILES
 from ..core.formats.engines import TARGETS, nearest_size
-from ..core.formats.heightmap_export import with_suffix
 from ..core.formats.heightmap_import import RAW_SUFFIXES, read_heightmap
 from ..core.formats.options import MAPS, GameExport, HeightmapExport, HeightmapImport, Region
 from ..core.formats.side_file import side_path

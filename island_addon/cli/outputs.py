@@ -12,7 +12,7 @@ from ..core.formats.heightmap_export import heightmap_steps
 from ..core.formats.region_export import region_steps
 from ..core.presets import save_settings
 from ..core.source import Source
-from ..core.stages import finish
+from ..core.steps import finish
 from .order import Order
 
 

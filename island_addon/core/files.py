@@ -1,4 +1,4 @@
-"""Writes files whole or not at all."""
+"""Names output files, and writes them whole or not at all."""
 
 import tempfile
 from collections.abc import Iterator
@@ -22,3 +22,11 @@ def replacing(path: Path) -> Iterator[Path]:
             raise IsADirectoryError(f"cannot write {blocked[0]}: it is a folder")
         for written, final in moves.items():
             written.replace(final)
+
+
+def with_suffix(path: Path, suffixes: tuple[str, ...], purpose: str) -> Path:
+    if not path.suffix:
+        return path.with_suffix(suffixes[0])
+    if path.suffix.lower() not in suffixes:
+        raise ValueError(f"{path.name} must end in {' or '.join(suffixes)} for {purpose}")
+    return path

@@ -16,6 +16,7 @@ from .settings import Settings
 from .shape import plain, reef, shore
 from .stages import piece, slow_stage, stage
 from .surface import attributes, biomes, climate, paint
+from .surface.form import erosion_traces, land_form
 
 _land = lru_cache(maxsize=4)(Land)
 LOOKS = {name: getattr(Settings, name) for name in ("biomes", "palette", "shading", "sea", "attributes")}
@@ -39,13 +40,11 @@ class Graph:
 
     def _surface(self) -> None:
         s, ground = self.settings, self.land.ground
-        self.form = stage(biomes.land_form, 10 * self.cells)(ground.relief, ground.edges, self.land.shares)
+        self.form = stage(land_form, 10 * self.cells)(ground.relief, ground.edges, self.land.shares)
         traces = None
         if s.erosion.enabled:
             wetness, scree = piece(self.land.waters, "wetness"), piece(self.land.rung, "scree")
-            traces = stage(biomes.erosion_traces, 8 * self.cells)(
-                self.form, ground.edges, wetness, scree, self.land.reference
-            )
+            traces = stage(erosion_traces, 8 * self.cells)(self.form, ground.edges, wetness, scree, self.land.reference)
         moisture = stage(climate.moisture_pattern)(
             ground.variation, s.biomes.wind_direction, s.biomes.rain_shadow, ground.edges, self.land.reference
         )

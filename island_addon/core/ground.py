@@ -6,8 +6,9 @@ from .art import guides
 from .edges import Edges
 from .erosion import outlets
 from .fields import methods, smooth
-from .grid import COARSE, REFERENCE, Field, resample
+from .grid import COARSE, REFERENCE, Field
 from .inputs import Inputs
+from .resampling import resample
 from .settings import Settings
 from .shape import coastline, landforms, layout, plain, ridges
 from .stages import piece, stage

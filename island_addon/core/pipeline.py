@@ -8,7 +8,8 @@ from numpy.typing import ArrayLike
 from .graph import Graph
 from .inputs import Guides, Inputs, grid_data
 from .settings import Settings
-from .stages import Cache, Steps, finish
+from .stages import Cache
+from .steps import Steps, finish
 from .terrain import Terrain
 
 NO_INPUTS = Inputs()

@@ -1,11 +1,11 @@
-"""Runs a graph of pure functions in short steps, and remembers their results.
+"""Runs a graph of pure functions, and remembers their results.
 
 `stage(function)(arguments)` only notes the call. Arguments may be other such notes, so the
 note is a complete recipe and serves as the cache key: nothing is ever invalidated by hand.
 """
 
 from collections import Counter, OrderedDict
-from collections.abc import Callable, Generator, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import cache, partial
 from operator import attrgetter
 from types import GeneratorType
@@ -14,9 +14,10 @@ from weakref import WeakValueDictionary
 
 import numpy as np
 
+from .steps import Steps, part
+
 P = ParamSpec("P")
 T = TypeVar("T")
-Steps = Generator[float, None, T]  # yields the share done, then returns its result
 
 CACHE_BYTES = 400 << 20
 CACHE_ENTRIES = 120  # a few whole builds; any more, and new arrays keep landing on cold memory
@@ -134,20 +135,3 @@ class Cache:
         self.bytes += size
         while self.bytes > self.most_bytes or len(self._entries) > self.most_entries:
             self.bytes -= self._entries.popitem(last=False)[1][1]
-
-
-def part(steps: Steps[T], start: float, end: float) -> Steps[T]:
-    """Run steps as the stretch from start to end of a longer job."""
-    try:
-        while True:
-            yield start + (end - start) * next(steps)
-    except StopIteration as stop:
-        return cast("T", stop.value)
-
-
-def finish(steps: Steps[T]) -> T:
-    try:
-        while True:
-            next(steps)
-    except StopIteration as stop:
-        return cast("T", stop.value)

@@ -5,7 +5,8 @@ from collections.abc import Callable
 import numpy as np
 from numpy.typing import NDArray
 
-from .grid import Field, Index, bands, clamp
+from .arithmetic import clamp
+from .grid import Field, Index, bands
 
 Points = NDArray[np.complex128]
 Profile = Callable[[slice, Field, Field], Field]

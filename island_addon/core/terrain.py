@@ -5,7 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from .grid import Field, resample
+from .grid import Field
+from .resampling import resample
 
 
 @dataclass(frozen=True, eq=False)

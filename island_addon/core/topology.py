@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from .grid import Field, axis
 from .seeds import stream
-from .stages import Steps
+from .steps import Steps
 
 Numbers = NDArray[np.int32]
 

@@ -11,7 +11,7 @@ from island_addon.core.formats.adaptive_mesh import Mesher
 from island_addon.core.formats.heightmap_export import heightmap_steps
 from island_addon.core.formats.options import HeightmapExport
 from island_addon.core.source import Source
-from island_addon.core.stages import finish
+from island_addon.core.steps import finish
 
 from ..files import Glb, assert_valid_gltf
 

@@ -4,8 +4,9 @@ from hypothesis import given, settings
 
 from island_addon import Settings, generate, preset
 from island_addon.core import pipeline
-from island_addon.core.grid import resample, soften
+from island_addon.core.filters import soften
 from island_addon.core.presets import built_in
+from island_addon.core.resampling import resample
 from island_addon.core.schema import Kind, walk
 from island_addon.core.shape.coastline import SAMPLES, outline
 from island_addon.core.shape.layout import lay_out

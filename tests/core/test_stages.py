@@ -3,7 +3,8 @@ import pytest
 
 from island_addon import Settings, generate
 from island_addon.core import pipeline
-from island_addon.core.stages import Cache, finish, stage
+from island_addon.core.stages import Cache, stage
+from island_addon.core.steps import finish
 
 
 def stages_run(settings):

@@ -11,8 +11,9 @@ from island_addon.core.erosion.landslides import slide
 from island_addon.core.erosion.stream_power import incise
 from island_addon.core.erosion.thermal import crumble
 from island_addon.core.water.depressions import drain
+from island_addon.core.water.dry_cells import DryCells
 from island_addon.core.water.paths import Paths
-from island_addon.core.water.routing import STEPS, Land, steepest_descent
+from island_addon.core.water.routing import STEPS, steepest_descent
 
 
 @st.composite
@@ -39,7 +40,7 @@ def priority_flood(heights):
 
 
 def drained(heights, jitter=None):
-    return drain(heights, steepest_descent(heights, Land.of(heights > 0), jitter))
+    return drain(heights, steepest_descent(heights, DryCells.of(heights > 0), jitter))
 
 
 def path_from(network, cell):
@@ -52,7 +53,7 @@ def path_from(network, cell):
 
 @given(rough_land())
 def test_water_takes_the_steepest_way(heights):
-    network = steepest_descent(heights, Land.of(heights > 0))
+    network = steepest_descent(heights, DryCells.of(heights > 0))
     for cell, target, distance in zip(network.land.cells, network.targets, network.distances(), strict=True):
         here = divmod(cell, len(heights))
         slopes = [

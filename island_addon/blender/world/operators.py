@@ -9,7 +9,7 @@ from bpy.props import BoolProperty, IntProperty, StringProperty
 from ...core.formats.options import Region
 from ...core.formats.region_export import TILE_TARGETS, region_steps
 from ...core.settings import Settings
-from ...core.stages import Steps
+from ...core.steps import Steps
 from ..hand_off import Exporter
 from ..islands import active_island, new_terrain_object
 from ..operators import DECLARED, AddingOperator, IslandOperator

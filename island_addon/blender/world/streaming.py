@@ -11,7 +11,7 @@ import bpy
 from mathutils import Vector
 
 from ...core.settings import Settings
-from ...core.stages import Steps, finish
+from ...core.steps import Steps, finish
 from ...core.world import chunks
 from ...core.world.lod import wanted_chunks
 from .. import render_job, viewport

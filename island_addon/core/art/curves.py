@@ -5,14 +5,16 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from ..grid import Field, axis, mix, ramp, resample
+from ..arithmetic import mix, ramp
+from ..grid import Field, Reals, axis
+from ..resampling import resample
 from ..strokes import Points, draw
 
 NEAR = 0.07  # distances are exact up to here, and taken from a coarse grid beyond
 MOST_SEGMENTS = 400
 
 
-def evenly(line: NDArray[np.floating], spacing: float, closed: bool = False) -> NDArray[np.float64]:
+def evenly(line: NDArray[np.floating], spacing: float, closed: bool = False) -> Reals:
     """[point, x y z] at equal steps along the line. Parts far off the grid are drawn in."""
     points = np.clip(np.concatenate([line, line[:1]]) if closed else line, -3, 3).astype(np.float64)
     along = np.append(0, np.linalg.norm(np.diff(points[:, :2], axis=0), axis=1).cumsum())

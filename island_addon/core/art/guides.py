@@ -4,8 +4,10 @@ from collections.abc import Callable, Iterator
 
 import numpy as np
 
-from ..grid import REFERENCE, Field, banded, mix, positive, resample, resampled, smoothstep
+from ..arithmetic import mix, positive, smoothstep
+from ..grid import REFERENCE, Field, banded
 from ..inputs import Lines
+from ..resampling import resample, resampled
 from ..shape.ridges import Generation
 from ..strokes import Points, draw
 from .curves import cells_under, depth_inside, evenly, flat

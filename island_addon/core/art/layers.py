@@ -3,8 +3,10 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from ..grid import Field, clamp, mix, resample
+from ..arithmetic import clamp, mix
+from ..grid import Field
 from ..inputs import Data
+from ..resampling import resample
 
 
 def _on_grid(layer: Data, shape: tuple[int, ...], side: int) -> Field:

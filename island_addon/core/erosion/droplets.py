@@ -9,7 +9,9 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ..grid import Field, Index, bands, between, gradient, positive
+from ..arithmetic import between, positive
+from ..filters import gradient
+from ..grid import Field, Index, bands
 from ..settings import Erosion
 
 LIFETIME = 11  # steps of one cell

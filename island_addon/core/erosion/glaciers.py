@@ -2,17 +2,20 @@
 
 import numpy as np
 
-from ..grid import COARSE, Field, resample, smoothstep
+from ..arithmetic import smoothstep
+from ..grid import COARSE, Field
+from ..resampling import resample
 from ..strokes import draw
 from ..water.courses import courses
 from ..water.depressions import drain
-from ..water.routing import Land, steepest_descent
+from ..water.dry_cells import DryCells
+from ..water.routing import steepest_descent
 
 
 def troughs(heights: Field, extent: float) -> Field:
     """The share of its height that each cell loses."""
     coarse = resample(heights, COARSE, cubic=False)
-    network = drain(coarse, steepest_descent(coarse, Land.of(coarse > 0))).network
+    network = drain(coarse, steepest_descent(coarse, DryCells.of(coarse > 0))).network
     source_area = 0.03 * 0.1**extent
     ice = courses(network, network.drainage_area() / coarse.size, source_area)
     radii = 0.035 + 0.3 * np.sqrt(np.minimum(ice.flow - source_area, 0.04))

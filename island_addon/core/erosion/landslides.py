@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from ..grid import Field, bands, positive
+from ..arithmetic import positive
+from ..grid import Field, bands
 
 
 def slide(heights: Field, steepest: float) -> Field:

@@ -2,10 +2,14 @@
 
 import numpy as np
 
+from ..arithmetic import mix, positive
 from ..edges import Edges
-from ..grid import Field, banded, mix, positive, resample, resampled, soften
+from ..filters import soften
+from ..grid import Field, banded
+from ..resampling import resample, resampled
 from ..water.depressions import drain
-from ..water.routing import Land, steepest_descent
+from ..water.dry_cells import DryCells
+from ..water.routing import steepest_descent
 from .stream_power import incise
 
 SIZE = 48
@@ -15,7 +19,7 @@ RATE = 0.8
 def river_basins(seed: int, edges: Edges, ground: Field) -> Field:
     """Factors on the heights. A random field is full of deep hollows; rivers of long standing breach them."""
     start = edges.padded(resample(ground, SIZE, cubic=False), 1)
-    land = Land.around_tile(start, 1) if edges is Edges.WRAPPED else Land.of(start > 0)
+    land = DryCells.around_tile(start, 1) if edges is Edges.WRAPPED else DryCells.of(start > 0)
     # The outlets lie low, or a basin could not drain to them.
     outlets = np.minimum(start, np.float32(0.01))
     heights = start

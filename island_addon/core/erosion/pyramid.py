@@ -9,12 +9,14 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ..arithmetic import between, clamp, mix, positive
 from ..edges import Edges
-from ..grid import REFERENCE, Field, banded, between, clamp, mix, positive, resample
+from ..grid import REFERENCE, Field, banded
+from ..resampling import resample
 from ..seeds import stream
 from ..settings import Erosion
 from ..shape.landforms import draining_land
-from ..stages import Steps, part
+from ..steps import Steps, part
 from .glaciers import troughs
 from .valleys import Recipe, Scale, carve
 from .weathering import weather

@@ -5,7 +5,8 @@ Along a path the step is h = (h0 + f h[receiver]) / (1 + f), with f = K dt √A 
 
 import numpy as np
 
-from ..grid import Field, positive
+from ..arithmetic import positive
+from ..grid import Field
 from ..water.paths import Paths
 from ..water.routing import Network
 

@@ -4,10 +4,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..grid import COARSE, Field, Resampled, banded, blurs, gradient, positive, resample, resampled, soften
-from ..stages import Steps
+from ..arithmetic import positive
+from ..filters import blurs, gradient, soften
+from ..grid import COARSE, Field, banded
+from ..resampling import Resampled, resample, resampled
+from ..steps import Steps
 from ..water.depressions import drain
-from ..water.routing import Land, steepest_descent
+from ..water.dry_cells import DryCells
+from ..water.routing import steepest_descent
 from .landslides import slide
 from .stream_power import incise
 
@@ -32,7 +36,7 @@ class Scale(NamedTuple):
     cells: int  # across an island's grid
 
 
-def carve(heights: Field, land: Land, recipe: Recipe, scale: Scale, strength: float, noise: Field) -> Steps[Field]:
+def carve(heights: Field, land: DryCells, recipe: Recipe, scale: Scale, strength: float, noise: Field) -> Steps[Field]:
     """`noise` is white, from 0 to 1, and decides where the streams go."""
     if not strength:
         return heights

@@ -4,9 +4,11 @@ import math
 
 import numpy as np
 
-from ..grid import Field, positive, soften
+from ..arithmetic import positive
+from ..filters import soften
+from ..grid import Field
 from ..settings import Erosion
-from ..stages import Steps
+from ..steps import Steps
 from .droplets import rain_on
 from .thermal import crumble
 from .valleys import Scale

@@ -13,8 +13,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..grid import Field, bands
-from .covariance import Covariance, Reals
+from ..grid import Field, Reals, bands
+from .covariance import Covariance
 from .spectral import synthesize, white_spectrum
 
 LARGEST_TORUS = 16384

@@ -3,9 +3,10 @@
 from dataclasses import dataclass
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 
-Reals = NDArray[np.float64]
+from ..grid import Reals
+
 MODELS = ("POWERED_EXPONENTIAL", "EXPONENTIAL", "GAUSSIAN", "FRACTIONAL_BROWNIAN")
 MOST_POINTS = 4096
 

@@ -6,7 +6,8 @@ from typing import Any
 
 import numpy as np
 
-from ..grid import Field, resample
+from ..grid import Field
+from ..resampling import resample
 from ..schema import Kind, Parameter, parameters
 from ..seeds import stream
 from ..settings import Detail, Settings

@@ -8,13 +8,12 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from ..grid import Field, bands
+from ..grid import Field, Reals, bands
 from ..seeds import lattice_hash, stream
 
 STYLES = ("PLAIN", "RIDGED", "BILLOWED")
 DEVIATION = 0.2157  # of gradient noise with unit gradients
 FOLDED_MEAN, FOLDED_DEVIATION = 0.1763, 0.1243  # of its absolute value
-Positions = NDArray[np.float64]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -92,7 +91,7 @@ class _Octave:
     key: int
     period: int
 
-    def _lattice(self, positions: Positions, axis: int) -> tuple[NDArray[np.int64], Field, Field]:
+    def _lattice(self, positions: Reals, axis: int) -> tuple[NDArray[np.int64], Field, Field]:
         """Whole and fractional parts are split in double precision, so distance costs no accuracy."""
         scaled = positions * self.frequency + self.offset[axis]
         whole = np.floor(scaled)
@@ -107,7 +106,7 @@ class _Octave:
             columns, rows = columns % self.period, rows % self.period
         return lattice_hash(self.key, columns, rows) >> 24
 
-    def at(self, x: Positions, y: Positions) -> Field:
+    def at(self, x: Reals, y: Reals) -> Field:
         (column, s, ease_x), (row, t, ease_y) = self._lattice(x, 0), self._lattice(y, 1)
         edges = []
         for up in 0, 1:
@@ -117,7 +116,7 @@ class _Octave:
         noise: Field = edges[0] + (edges[1] - edges[0]) * ease_y
         return noise
 
-    def separated(self, x: Positions, y: Positions) -> tuple[Field, Any, Field]:
+    def separated(self, x: Reals, y: Reals) -> tuple[Field, Any, Field]:
         """Lattice rows interpolated along x, and the four of them that each row of the grid blends."""
         (column, s, ease_x), (row, t, ease_y) = self._lattice(x, 0), self._lattice(y, 1)
         # Only the lattice lines beside a sample are hashed, however fine the octave.

@@ -12,7 +12,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..grid import Field, Index, Mask, bands
-from ..stages import Steps
+from ..steps import Steps
 
 
 class Fit(NamedTuple):

@@ -7,7 +7,7 @@ from typing import Any
 from ..pipeline import inputs_of
 from ..settings import Settings
 from ..source import Source
-from ..stages import finish
+from ..steps import finish
 from .game_export import game_steps
 from .heightmap_export import heightmap_steps
 from .options import GameExport, HeightmapExport

@@ -10,9 +10,9 @@ from ..files import replacing
 from ..grid import Field
 from ..pipeline import results
 from ..source import Source
-from ..stages import finish
-from .heightmap_export import shaded_colors
+from ..steps import finish
 from .images import Bytes, to_srgb, write_png
+from .maps import shaded_colors
 
 TILE = 256
 MOST_TILES = 1024

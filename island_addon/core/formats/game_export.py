@@ -5,19 +5,20 @@ from pathlib import Path
 
 import numpy as np
 
-from ..files import replacing
+from ..files import replacing, with_suffix
+from ..filters import unit_normals
 from ..graph import Graph
-from ..grid import Field, Index, resample, unit_normals
+from ..grid import Field, Index
 from ..pipeline import results
+from ..resampling import resample
 from ..source import Source
-from ..stages import Steps, part
+from ..steps import Steps, part
 from ..surface.paint import water_colors
 from ..surface.sea import RADIUS, is_surrounded
 from ..topology import grid_topology
 from .adaptive_mesh import Fit, Mesher
 from .engines import nearest_size
 from .gltf import Document
-from .heightmap_export import with_suffix
 from .images import to_srgb
 from .maps import normal_map
 from .options import GameExport
@@ -26,7 +27,7 @@ SEA_CORNERS = 34
 UP, EAST = np.array([[0, 0, 1]], np.float32), np.array([[1, 0, 0, 1]], np.float32)
 
 
-class _Land:
+class _Model:
     def __init__(self, source: Source, heights: Field, colors: Field) -> None:
         self.source, self.heights, self.colors = source, heights, colors
         cell = source.width / (max(heights.shape) - 1)
@@ -34,9 +35,9 @@ class _Land:
         self.document = Document()
 
     @staticmethod
-    def generate(source: Source, resolution: int) -> Steps["_Land"]:
+    def generate(source: Source, resolution: int) -> Steps["_Model"]:
         graph = Graph(source.settings, resolution, source.inputs)
-        return _Land(source, *(yield from part(results.run(source.heights(graph), graph.colors), 0, 0.6)))
+        return _Model(source, *(yield from part(results.run(source.heights(graph), graph.colors), 0, 0.6)))
 
     @property
     def spacing(self) -> tuple[float, float]:
@@ -102,7 +103,7 @@ def game_steps(source: Source, path: Path, options: GameExport) -> Steps[str]:
     if 0 < options.triangles < sea_triangles + 2:
         raise ValueError(f"triangles must be 0 or at least {sea_triangles + 2}, not {options.triangles}")
     with replacing(path) as staged:
-        land = yield from _Land.generate(source, resolution)
+        land = yield from _Model.generate(source, resolution)
         land.heights, land.colors = (resample(each, resolution, cubic=False) for each in (land.heights, land.colors))
         textures = []
         if textured := options.colors == "TEXTURES":
@@ -124,7 +125,7 @@ def grid_steps(source: Source, path: Path) -> Steps[str]:
     """The mesh as Blender would have it: every vertex, with its colour."""
     path, settings = with_suffix(path, (".glb",), "glTF"), source.settings
     with replacing(path) as staged:
-        land = yield from _Land.generate(source, settings.resolution)
+        land = yield from _Model.generate(source, settings.resolution)
         topology = yield from part(grid_topology(land.heights.shape, triangles=True), 0.6, 0.8)
         land.add(
             source.name, land.document.material("Land", 0.9), Fit(topology.corner_vertices.astype(np.intp), 0), False

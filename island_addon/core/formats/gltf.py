@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..grid import Field
-from ..stages import Steps
+from ..steps import Steps
 from .images import Bytes, write_png
 
 FLOAT, UNSIGNED_INT = 5126, 5125

@@ -1,39 +1,26 @@
 """Writes a heightmap with its side file and maps: all of them, or none."""
 
-from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from ..files import replacing
+from ..files import replacing, with_suffix
 from ..graph import Graph
 from ..grid import Field, bands
 from ..pipeline import results
 from ..shape.plain import cropped
 from ..source import Source
-from ..stages import Steps, part, stage
+from ..stages import stage
+from ..steps import Steps, part
 from . import images, maps
 from .engines import TARGETS, Extent, Target, nearest_size
+from .maps import shaded_colors
 from .options import MAPS, HeightmapExport
 from .side_file import foreign_files, write_side_file
 
 Pixels = NDArray[Any]
-
-
-def with_suffix(path: Path, suffixes: tuple[str, ...], purpose: str) -> Path:
-    if not path.suffix:
-        return path.with_suffix(suffixes[0])
-    if path.suffix.lower() not in suffixes:
-        raise ValueError(f"{path.name} must end in {' or '.join(suffixes)} for {purpose}")
-    return path
-
-
-def shaded_colors(source: Source, resolution: int) -> Field:
-    """A recipe for the colours of a map picture."""
-    shading = replace(source.settings.shading, hillshade=source.settings.shading.hillshade or 0.9)
-    return Graph(replace(source.settings, shading=shading), resolution, source.inputs).colors
 
 
 def heightmap_steps(source: Source, path: Path, options: HeightmapExport) -> Steps[str]:

@@ -7,7 +7,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ..grid import Field, Mask, soften
+from ..filters import soften
+from ..grid import Field, Mask
 from ..inputs import LARGEST_SIDE, check_sides
 from ..settings import Settings
 from .headers import read_header

@@ -7,8 +7,9 @@ from typing import Any, BinaryIO
 import numpy as np
 from numpy.typing import NDArray
 
-from ..grid import Field, bands, clamp
-from ..stages import Steps
+from ..arithmetic import clamp
+from ..grid import Field, bands
+from ..steps import Steps
 
 Bytes = NDArray[np.uint8]
 

@@ -1,9 +1,15 @@
 """Texture maps as 8-bit pixels, south row first like everything in the core."""
 
+from dataclasses import replace
+
 import numpy as np
 
-from ..grid import Field, bands, gradient, unit_normals
-from ..surface.biomes import LAYERS, Cover, Form
+from ..filters import gradient, unit_normals
+from ..graph import Graph
+from ..grid import Field, bands
+from ..source import Source
+from ..surface.biomes import LAYERS, Cover
+from ..surface.form import Form
 from .images import Bytes, to_bytes
 
 SPLAT = {
@@ -34,3 +40,9 @@ def splat_map(form: Form, cover: Cover, resolution: int) -> Bytes:
         running[-1] = 255
         pixels[form.cells[band]] = np.diff(running, axis=0, prepend=np.uint8(0)).T
     return pixels.reshape(resolution, resolution, 4)
+
+
+def shaded_colors(source: Source, resolution: int) -> Field:
+    """A recipe for the colours of a map picture."""
+    shading = replace(source.settings.shading, hillshade=source.settings.shading.hillshade or 0.9)
+    return Graph(replace(source.settings, shading=shading), resolution, source.inputs).colors

@@ -4,16 +4,16 @@ from pathlib import Path
 
 import numpy as np
 
-from ..files import replacing
+from ..files import replacing, with_suffix
 from ..settings import Settings
-from ..stages import Steps, part
+from ..steps import Steps, part
 from ..surface.paint import water_colors
 from ..topology import vertex_positions
 from ..world.chunks import Chunk, chunk_cells, chunk_steps, height_range
 from ..world.lod import chunk_topology
 from .engines import TARGETS, Extent
 from .gltf import Document
-from .heightmap_export import facts_of, with_suffix, write_heights
+from .heightmap_export import facts_of, write_heights
 from .options import HeightmapExport, Region
 from .side_file import foreign_files, write_side_file
 

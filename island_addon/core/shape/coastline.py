@@ -4,7 +4,9 @@ import math
 
 import numpy as np
 
-from ..grid import Field, Index, banded, clamp, resampled
+from ..arithmetic import clamp
+from ..grid import Field, Index, banded
+from ..resampling import resampled
 from ..seeds import stream
 from ..settings import Coast
 from .layout import Layout

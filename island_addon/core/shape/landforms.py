@@ -6,11 +6,14 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ..arithmetic import mix, positive, ramp, smoothstep
 from ..fields.smooth import Variation
-from ..grid import COARSE, Field, axis, banded, mix, positive, ramp, resample, resampled, smoothstep, soften
+from ..filters import soften
+from ..grid import COARSE, Field, axis, banded
+from ..resampling import resample, resampled
 from ..seeds import stream
 from ..settings import Landform
-from ..water.routing import Land
+from ..water.dry_cells import DryCells
 from .layout import Layout
 
 LOWLAND = 0.2  # height of the land between ridges
@@ -109,10 +112,10 @@ def _with_crater(heights: Field, crater: float) -> Field:
     return np.minimum(heights, bowl)
 
 
-def draining_land(heights: Field, crater: float) -> Land:
+def draining_land(heights: Field, crater: float) -> DryCells:
     """Water sinks away in a crater's floor, so that rivers neither fill the crater nor breach it."""
     dry = heights > 0
     if crater:
         distance = _crater_distance(len(heights), crater)
         dry &= distance > max(CRATER_FLOOR, float(distance.min()))
-    return Land.of(dry)
+    return DryCells.of(dry)

@@ -5,13 +5,11 @@ import math
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from ..fields.smooth import Variation
 from ..grid import COARSE, Field, axis
 from ..seeds import stream
-
-Points = NDArray[np.complex128]
+from ..strokes import Points
 
 WARP_REACH = 0.13  # typical displacement at full warp
 

@@ -5,7 +5,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ..grid import Field, positive, resample
+from ..arithmetic import positive
+from ..grid import Field
+from ..resampling import resample
 
 
 def landscape(sea_level: float, reference: Field, field: Field) -> Field:

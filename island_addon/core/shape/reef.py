@@ -2,7 +2,10 @@
 
 import numpy as np
 
-from ..grid import Field, banded, mix, positive, ramp, resample, soften
+from ..arithmetic import mix, positive, ramp
+from ..filters import soften
+from ..grid import Field, banded
+from ..resampling import resample
 from .landforms import rim, within_grid
 
 

@@ -5,9 +5,8 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
-from ..grid import Field
+from ..grid import Field, Reals
 from ..seeds import stream
 from ..settings import Ridges
 from ..strokes import Points, draw
@@ -19,8 +18,8 @@ REACH = 2.3  # in widths; the Gaussian is down to half a percent there
 class Generation(NamedTuple):
     starts: Points
     ends: Points
-    start_heights: NDArray[np.float64]
-    end_heights: NDArray[np.float64]
+    start_heights: Reals
+    end_heights: Reals
 
 
 def walk(

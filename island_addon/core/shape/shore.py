@@ -4,23 +4,12 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ..arithmetic import between, clamp, mix, positive, ramp, smoothstep
 from ..edges import Edges
 from ..fields.smooth import Variation
-from ..grid import (
-    COARSE,
-    Field,
-    banded,
-    between,
-    blurs,
-    clamp,
-    mix,
-    positive,
-    ramp,
-    resample,
-    resampled,
-    smoothstep,
-    soften,
-)
+from ..filters import blurs, soften
+from ..grid import COARSE, Field, banded
+from ..resampling import resample, resampled
 from ..settings import Shore
 from .landforms import rim
 

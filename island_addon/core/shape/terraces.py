@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from ..grid import Field, banded, mix, positive, smoothstep
+from ..arithmetic import mix, positive, smoothstep
+from ..grid import Field, banded
 from ..settings import Terraces
 
 

@@ -4,8 +4,12 @@ import math
 
 import numpy as np
 
-from ..grid import Field, clamp, gradient, positive, resample, scattered
-from .biomes import Cover, Form
+from ..arithmetic import clamp, positive
+from ..filters import gradient
+from ..grid import Field, scattered
+from ..resampling import resample
+from .biomes import Cover
+from .form import Form
 
 LEAST_AREA = 1e-5  # share of the grid at which `flow` starts; it is 1 at a tenth
 

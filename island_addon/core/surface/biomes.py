@@ -6,54 +6,23 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..edges import Edges
+from ..arithmetic import clamp, positive, ramp
 from ..fields.methods import power_of_two_cells
 from ..fields.spectral import spectral_tile
-from ..grid import COARSE, REFERENCE, Field, Index, bands, clamp, gradient, positive, ramp, resample, sample, soften
+from ..grid import REFERENCE, Field, bands
+from ..resampling import resample, sample
 from ..seeds import stream
 from ..settings import Biomes
-from ..stages import Steps
+from ..steps import Steps
+from .form import Form, Traces
 
 # From the top down: each hides those after it. The names are the palette's.
 LAYERS = ("fresh_water", "snow", "cliff_rock", "sand", "scree", "high_rock", "marsh", "forest", "grass", "scrub")
 
 
-class Form(NamedTuple):
-    """The lie of the land, for land cells only."""
-
-    cells: Index
-    height: Field
-    east: Field  # rise over run
-    north: Field
-    hollow: Field  # about 1 in a gully and -1 on a crest
-    valley: Field  # the same for whole valleys
-
-
 class Cover(NamedTuple):
     shares: Field  # [layer, land cell]
     tone: Field  # brightness around 1: rock bands and mottling
-
-
-class Traces(NamedTuple):
-    """What erosion left for plants to respond to, for land cells only."""
-
-    wetness: Field
-    riverside: Field
-    scree: Field
-
-
-def land_form(relief: float, edges: Edges, heights: Field, across: int = 0) -> Form:
-    """`across` is the number of samples to one size, if that is not the whole grid."""
-    resolution, across = len(heights), across or len(heights)
-    cells = np.flatnonzero(heights > 0)
-    height = heights.ravel()[cells]
-    east, north = (each.ravel()[cells] * (across - 1) for each in gradient(heights))
-    hollow = (edges.cropped(soften(edges.padded(heights, 1)), 1).ravel()[cells] - height) * (across * 1.6 / relief)
-    broad = edges.cropped(
-        soften(edges.padded(resample(heights, min(resolution, COARSE * resolution // across), cubic=False), 1)), 1
-    )
-    valley = (sample(broad, resolution, cells) - height) * (45 / relief)
-    return Form(cells, height, east, north, hollow / (0.6 + np.abs(hollow)), valley / (0.6 + np.abs(valley)))
 
 
 def grain(resolution: int) -> Field:
@@ -158,11 +127,3 @@ def _tone(biomes: Biomes, altitude: Field, jitter: Field, damp: Field, shares: F
         1 + beds * (cliff + 0.5 * high_rock) * (0.75 * biomes.strata) - jitter * (1 - water - snow - 0.7 * sand) * 0.055
     )
     return result
-
-
-def erosion_traces(form: Form, edges: Edges, wetness: Field, scree: Field, eroded_peak: Field) -> Traces:
-    resolution = len(wetness)
-    near = soften(resample(wetness, min(resolution, 2 * REFERENCE), cubic=False), 2 if resolution <= REFERENCE else 6)
-    riverside = clamp(sample(edges.joined(near), resolution, form.cells) * 4)
-    scree = sample(scree, resolution, form.cells) * (1500 / max(float(eroded_peak.max()), 1e-6))
-    return Traces(wetness.ravel()[form.cells], riverside, scree)

@@ -4,9 +4,12 @@ import math
 
 import numpy as np
 
+from ..arithmetic import positive
 from ..edges import Edges
 from ..fields.smooth import Variation
-from ..grid import COARSE, Field, blurs, positive, resample
+from ..filters import blurs
+from ..grid import COARSE, Field
+from ..resampling import resample
 
 UPWIND_CELLS = np.array([2, 4, 7, 11, 16])
 

@@ -5,12 +5,14 @@ from functools import lru_cache
 
 import numpy as np
 
-from ..grid import Field, bands, clamp, mix, smoothstep
+from ..arithmetic import clamp, mix, smoothstep
+from ..grid import Field, bands
 from ..schema import Rgb
 from ..settings import Palette, Shading
 from ..shape.shore import SEA_DEPTH
-from ..stages import Steps
-from .biomes import LAYERS, Cover, Form
+from ..steps import Steps
+from .biomes import LAYERS, Cover
+from .form import Form
 
 DEPTH_STEPS = 2048
 RGBA = np.dtype((np.void, 16))  # one colour as one item, which numpy copies much faster

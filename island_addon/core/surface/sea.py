@@ -2,7 +2,9 @@
 
 import numpy as np
 
-from ..grid import Field, axis, gradient, resample
+from ..filters import gradient
+from ..grid import Field, axis
+from ..resampling import resample
 
 FINEST = 256
 RINGS = 2

@@ -4,9 +4,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..grid import COARSE, Field, axis, blurs, positive, resample, smoothstep
+from ..arithmetic import positive, smoothstep
+from ..filters import blurs
+from ..grid import COARSE, Field, axis
+from ..resampling import resample
 from ..seeds import stream
-from .routing import Land, steepest_descent
+from .dry_cells import DryCells
+from .routing import steepest_descent
 
 
 class Basin(NamedTuple):
@@ -19,7 +23,7 @@ class Basin(NamedTuple):
 def choose_basins(seed: int, count: int, lake_size: float, heights: Field) -> tuple[Basin, ...]:
     """Prefers gentle floors of large valleys, clear of the sea and of each other."""
     coarse = resample(heights, COARSE, cubic=False)
-    land = Land.of(coarse > 0)
+    land = DryCells.of(coarse > 0)
     if not count or not len(land.cells):
         return ()
     network = steepest_descent(coarse, land)

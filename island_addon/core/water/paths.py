@@ -6,9 +6,8 @@ three rounds, the rest of the work is done on those alone.
 """
 
 import numpy as np
-from numpy.typing import NDArray
 
-from ..grid import Field, Index
+from ..grid import Field, Index, Reals
 
 FEW_CELLS = 8000
 
@@ -38,7 +37,7 @@ class Paths:
         """How many cells drain through each cell, itself included."""
         return self._gathered(np.bincount(self._jumps[0]) + 1.0, self._jumps[1:])[:-1].astype(np.float32)
 
-    def _gathered(self, amounts: NDArray[np.float64], jumps: list[Index]) -> NDArray[np.float64]:
+    def _gathered(self, amounts: Reals, jumps: list[Index]) -> Reals:
         for ahead in jumps:
             amounts += np.bincount(ahead, amounts)
         if self._trunk:

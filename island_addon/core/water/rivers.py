@@ -4,16 +4,18 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ..arithmetic import clamp
 from ..edges import Edges
-from ..grid import Field, clamp, scattered
+from ..grid import Field, scattered
 from ..settings import Water
 from ..shape.landforms import draining_land
-from ..stages import Steps
+from ..steps import Steps
 from ..strokes import draw
 from .courses import courses
 from .depressions import drain
+from .dry_cells import DryCells
 from .lakes import Basin, deepen, window
-from .routing import Land, Network, steepest_descent
+from .routing import Network, steepest_descent
 
 SHALLOWS = 0.0004  # depth at which fresh water hides its bed
 
@@ -39,7 +41,7 @@ def flood(
     deepen(heights, basins)
     margin = {Edges.SEA: 0, Edges.OPEN: 1, Edges.WRAPPED: 2 + resolution // 80}[edges]  # a river's half width
     heights = edges.padded(heights, margin)
-    land = Land.around_tile(heights, margin) if edges is Edges.WRAPPED else draining_land(heights, crater)
+    land = DryCells.around_tile(heights, margin) if edges is Edges.WRAPPED else draining_land(heights, crater)
     network = steepest_descent(heights, land, jitter=seed)
     yield 0.2
     network, levels = drain(heights, network)

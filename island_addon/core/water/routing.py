@@ -1,14 +1,14 @@
 """Sends each land cell's water to one of its eight neighbours."""
 
 import math
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cache, lru_cache
 
 import numpy as np
-from numpy.typing import NDArray
 
-from ..grid import BAND_CELLS, Field, Index, Mask, bands
+from ..grid import BAND_CELLS, Field, Index, bands
 from ..seeds import stream
+from .dry_cells import DryCells
 from .paths import Paths
 
 STEPS = ((0, 0), (0, 1), (1, 0), (0, -1), (-1, 0), (1, 1), (1, -1), (-1, -1), (-1, 1))  # (north, east)
@@ -22,39 +22,8 @@ def neighbour_offsets(width: int) -> Index:
 
 
 @dataclass(frozen=True)
-class Land:
-    """The cells that water runs over, numbered from 0. All others are outlets and share the next number."""
-
-    width: int
-    cells: Index  # flat grid index of each numbered cell
-    numbers: NDArray[np.int32]  # number of each flat grid cell
-    homes: Index | None = None  # on a tile with a margin, the cell that each one is a copy of
-
-    @staticmethod
-    def of(mask: Mask) -> "Land":
-        inner = np.zeros_like(mask)
-        inner[1:-1, 1:-1] = mask[1:-1, 1:-1]
-        cells = np.flatnonzero(inner)
-        numbers = np.full(mask.size, len(cells), np.int32)
-        numbers[cells] = np.arange(len(cells), dtype=np.int32)
-        return Land(mask.shape[1], cells, numbers)
-
-    @staticmethod
-    def around_tile(padded: Field, margin: int) -> "Land":
-        """Water that leaves the tile comes back in opposite. If there is no sea, it sinks at the lowest point."""
-        width = len(padded)
-        home = (np.arange(width) - margin) % (width - 2 * margin - 1) + margin
-        homes = home[:, None] * width + home
-        own = homes == np.arange(padded.size).reshape(padded.shape)
-        return replace(Land.of(own & (padded > max(float(padded.min()), 0))), homes=homes.ravel())
-
-    def home(self, cells: Index) -> Index:
-        return cells if self.homes is None else self.homes.take(cells)
-
-
-@dataclass(frozen=True)
 class Network:
-    land: Land
+    land: DryCells
     targets: Index  # flat grid index that each land cell drains to; a pit names itself
 
     def receivers(self) -> Index:
@@ -81,7 +50,7 @@ def _slope_weights() -> tuple[Field, Field]:
     return plain, plain * (0.15 + 0.85 * stream(0, "jitter").random((8, JITTER_PERIOD + BAND_CELLS), np.float32))
 
 
-def steepest_descent(heights: Field, land: Land, jitter: int | None = None) -> Network:
+def steepest_descent(heights: Field, land: DryCells, jitter: int | None = None) -> Network:
     """`jitter` seeds random weights on the slopes, which hide the grid's eight directions."""
     flat, offsets = heights.ravel(), neighbour_offsets(land.width)
     if not len(land.cells):

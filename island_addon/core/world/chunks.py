@@ -7,12 +7,14 @@ from numbers import Integral
 import numpy as np
 
 from ..fields.methods import power_of_two_cells
+from ..filters import gradient, unit_normals
 from ..graph import Graph
-from ..grid import Field, gradient, unit_normals
+from ..grid import Field
 from ..pipeline import NO_INPUTS
 from ..settings import Settings
 from ..shape.shore import SEA_DEPTH
-from ..stages import Cache, Steps, finish, slow_stage, stage
+from ..stages import Cache, slow_stage, stage
+from ..steps import Steps, finish
 from ..terrain import Terrain
 from . import continent, ocean
 from .windows import Region, Windows

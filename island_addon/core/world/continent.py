@@ -9,21 +9,26 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ..arithmetic import clamp, positive, ramp
 from ..edges import Edges
 from ..erosion.pyramid import VALLEYS, gullies
 from ..erosion.stream_power import incise
 from ..erosion.valleys import Scale, carve
 from ..erosion.weathering import weather
 from ..fields.octaves import OctaveNoise
-from ..grid import REFERENCE, Field, clamp, positive, ramp, resample, scattered, soften
+from ..filters import soften
+from ..grid import REFERENCE, Field, scattered
+from ..resampling import resample
 from ..seeds import lattice_hash, stream
 from ..settings import Biomes, Erosion, Palette, Shading, Water
 from ..shape.shore import SEA_DEPTH
-from ..stages import Steps
+from ..steps import Steps
 from ..surface import biomes, paint
+from ..surface.form import Form, Traces, land_form
 from ..water.depressions import drain
+from ..water.dry_cells import DryCells
 from ..water.rivers import draw_rivers
-from ..water.routing import Land, steepest_descent
+from ..water.routing import steepest_descent
 from .windows import Region
 
 FIRST_CELLS = 16  # to a chunk, on the coarsest rung
@@ -58,7 +63,7 @@ def uplands(plan: Plan, region: Region) -> Steps[Field]:
     if not plan.erosion.enabled:
         return start
     # Rivers of long standing lead the water out of the noise's hollows.
-    land, heights = Land.of(start > 0), start
+    land, heights = DryCells.of(start > 0), start
     for _ in range(2):
         yield 0.5
         network = drain(heights, steepest_descent(heights, land, plan.seed)).network
@@ -86,7 +91,7 @@ def refined(plan: Plan, relief: float, cells: int, last: bool, region: Region, c
     # Hashed by position, so that windows roughen the land that they share alike.
     columns, rows = (start + np.arange(region.side) for start in (region.column, region.row))
     noise = lattice_hash(plan.seed ^ cells, columns, rows[:, None]).astype(np.float32) * 2.0**-32
-    heights = yield from carve(heights, Land.of(heights > 0), recipe, scale, strength, noise)
+    heights = yield from carve(heights, DryCells.of(heights > 0), recipe, scale, strength, noise)
     if last:
         heights, _, _ = yield from weather(heights, replace(erosion, rain=0.4 * erosion.rain), scale, relief, random)
     return heights
@@ -101,7 +106,7 @@ def scaled(relief: float, heights: Field) -> Field:
 
 
 def rivers(seed: int, water: Water, cells: int, heights: Field) -> Steps[Field]:
-    network = steepest_descent(heights, Land.of(heights > 0), seed)
+    network = steepest_descent(heights, DryCells.of(heights > 0), seed)
     yield 0.3
     network = drain(heights, network).network
     yield 0.7
@@ -118,8 +123,8 @@ def surface(
     region: Region,
     heights: Field,
     wetness: Field | None,
-) -> Steps[tuple[biomes.Form, biomes.Cover, Field]]:
-    form = biomes.land_form(relief, Edges.OPEN, heights, cells + 1)
+) -> Steps[tuple[Form, biomes.Cover, Field]]:
+    form = land_form(relief, Edges.OPEN, heights, cells + 1)
     yield 0.3
     coarse = Region(region.column // 8, region.row // 8, region.side // 8 + 1)
     moisture = 0.15 * _noise(seed, 2, coarse, cells // 8, frequency=0.3, octaves=5, hurst=0.55)
@@ -129,12 +134,12 @@ def surface(
     traces = None
     if wetness is not None:
         riverside = clamp(soften(wetness, 2).take(form.cells) * 4)
-        traces = biomes.Traces(wetness.take(form.cells), riverside, np.zeros_like(riverside))
+        traces = Traces(wetness.take(form.cells), riverside, np.zeros_like(riverside))
     cover = yield from biomes.cover(0, climate, relief, 0.015 * relief, form, traces, grain, moisture, beach, cells + 1)
     return form, cover, paint.lighting(shading, form, cover)
 
 
-def painted(palette: Palette, heights: Field, covered: tuple[biomes.Form, biomes.Cover, Field]) -> Steps[Field]:
+def painted(palette: Palette, heights: Field, covered: tuple[Form, biomes.Cover, Field]) -> Steps[Field]:
     """Height, red, green, blue and wetness, as [channel, y, x]."""
     form, cover, light = covered
     colors = yield from paint.paint(palette, heights, form, cover, light)

@@ -5,7 +5,7 @@ from functools import lru_cache
 import numpy as np
 
 from ..grid import Index
-from ..stages import finish
+from ..steps import finish
 from ..topology import Topology, grid_topology
 
 

@@ -4,7 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..grid import Field, smoothstep
+from ..arithmetic import smoothstep
+from ..grid import Field
 
 
 class Region(NamedTuple):

@@ -1,0 +1,75 @@
+"""Takes a field to another size."""
+
+from functools import lru_cache
+
+import numpy as np
+
+from .grid import Field, Index, bands
+
+
+@lru_cache(maxsize=64)
+def _taps(source: int, target: int, cubic: bool) -> tuple[Index, Field]:
+    position = np.linspace(0, source - 1, target)
+    cell = position.astype(np.intp)
+    t = position - cell
+    s = 1 - t
+    catmull_rom = [-t * s * s / 2, s * (1 + t - 1.5 * t * t), t * (1 + s - 1.5 * s * s), -s * t * t / 2]
+    offsets = np.arange(-1, 3) if cubic else np.arange(2)
+    weights = np.array(catmull_rom if cubic else [s, t])
+    if cubic:  # beyond the ends, the slope goes on
+        weights[1:3, cell == 0] += weights[0, cell == 0] * [[2], [-1]]
+        weights[1:3, cell == source - 2] += weights[3, cell == source - 2] * [[-1], [2]]
+        weights[0, cell == 0] = weights[3, cell == source - 2] = 0
+    return np.clip(cell + offsets[:, None], 0, source - 1), weights.astype(np.float32)
+
+
+def _blend_rows(field: Field, sources: Index, weights: Field, out: Field | None = None) -> Field:
+    blended: Field = np.einsum("kr,kr...->r...", weights, field.take(sources, 0), out=out)
+    return blended
+
+
+class Resampled:
+    """A field at another size, whose rows are worked out as `banded` asks for them."""
+
+    def __init__(self, field: Field, shape: tuple[int, ...], cubic: bool = True) -> None:
+        self.shape = (*shape, *field.shape[2:])
+        self._sources, self._weights = _taps(len(field), shape[0], cubic)
+        self._wide = np.empty((len(field), *self.shape[1:]), np.float32)
+        columns = _taps(field.shape[1], shape[1], cubic)
+        # Whole rows copy fastest, so the columns are turned into rows for their pass.
+        for rows in bands(len(field), shape[1]):
+            self._wide[rows] = _blend_rows(np.ascontiguousarray(field[rows].swapaxes(0, 1)), *columns).swapaxes(0, 1)
+
+    def __len__(self) -> int:
+        return self.shape[0]
+
+    def __getitem__(self, rows: slice) -> Field:
+        return _blend_rows(self._wide, self._sources[:, rows], self._weights[:, rows])
+
+    def whole(self) -> Field:
+        result = np.empty(self.shape, np.float32)
+        for rows in bands(len(result), result[0].size):
+            _blend_rows(self._wide, self._sources[:, rows], self._weights[:, rows], result[rows])
+        return result
+
+
+def resampled(field: Field, size: int | tuple[int, ...], cubic: bool = True) -> Field | Resampled:
+    shape = size if isinstance(size, tuple) else (size, size)
+    return field if field.shape[:2] == shape else Resampled(field, shape, cubic)
+
+
+def resample(field: Field, size: int | tuple[int, ...], cubic: bool = True) -> Field:
+    """Catmull-Rom or linear interpolation to a square size or a shape. Axes after the second ride along."""
+    rows = resampled(field, size, cubic)
+    return rows.whole() if isinstance(rows, Resampled) else rows
+
+
+def sample(field: Field, resolution: int, cells: Index) -> Field:
+    """Linear interpolation to another size, at some flat indices only. They must be sorted."""
+    rows_of = resampled(field, resolution, cubic=False)
+    values = np.empty(len(cells), np.float32)
+    for rows in bands(resolution, resolution):
+        first, last = cells.searchsorted([rows.start * resolution, rows.stop * resolution]).tolist()
+        if last > first:
+            values[first:last] = rows_of[rows].ravel()[cells[first:last] - rows.start * resolution]
+    return values
