@@ -12,9 +12,9 @@ from ..core.shape.layout import lay_out
 from ..core.shape.ridges import walk
 from ..core.steps import finish
 from . import guides, handwork, holders, live
-from .operators import ChangingOperator
-from .properties import read_settings
+from .base_operators import ChangingOperator
 from .sources import read_inputs
+from .stored import read_settings
 
 TIPS = {
     "COAST": "Closed curves that replace the outline. One inside another makes a lagoon",

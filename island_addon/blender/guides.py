@@ -9,7 +9,7 @@ from mathutils import Matrix
 
 from ..core.grid import Reals
 from ..core.inputs import Guides, Lines
-from .users import users_of
+from .users import adopt, users_of
 
 MARK = "island_guide"
 KINDS = {"COAST": "coasts", "RIDGE": "ridges", "RIVER": "rivers", "SITE": "sites"}
@@ -73,15 +73,7 @@ def add_guide(island: Any, kind: str, lines: Iterable[Reals] = ()) -> Any:
             point.handle_left_type = point.handle_right_type = "AUTO"
     guide: Any = bpy.data.objects.new(curve.name, curve)
     guide[MARK], guide.show_in_front, guide.hide_render = kind, True, True
-    return _adopted(island, guide)
-
-
-def _adopted(island: Any, guide: Any) -> Any:
-    inverse = guide.matrix_parent_inverse.copy()
-    guide.parent, guide.matrix_parent_inverse = island, inverse
-    for collection in island.users_collection:
-        collection.objects.link(guide)
-    return guide
+    return adopt(island, guide)
 
 
 def keep_in_step(mesh: Any) -> None:
@@ -93,7 +85,7 @@ def keep_in_step(mesh: Any) -> None:
             for guide in guides_of(original):
                 copy = guide.copy()
                 copy.data = guide.data.copy()
-                owner = _adopted(users[0], copy).parent
+                owner = adopt(users[0], copy).parent
     if owner and island.guide_size not in {0, island.size} and island.size > 0:
         for guide in guides_of(owner):
             guide.matrix_parent_inverse = Matrix.Scale(island.size / island.guide_size, 4) @ guide.matrix_parent_inverse

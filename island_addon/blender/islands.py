@@ -7,7 +7,7 @@ import bpy
 from ..core.grid import Field
 from ..core.settings import Settings
 from . import guides, holders, live, materials, sea, viewport
-from .properties import stored, write_settings
+from .stored import stored, write_settings
 from .world import tiles
 
 

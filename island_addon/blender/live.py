@@ -1,7 +1,7 @@
 """Keeps each mesh in step with its settings: at once when that is quick, else a little at a time."""
 
+import math
 import sys
-import time
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
@@ -10,11 +10,14 @@ from typing import Any
 import bpy
 
 from ..core import pipeline
-from ..core.steps import Steps, finish
-from . import guards, guides, handwork, render_job, sea
-from .properties import built_settings, is_current, read_settings, stored, write_settings
+from ..core.inputs import Inputs
+from ..core.settings import Settings
+from ..core.steps import Task
+from . import guards, guides, handwork, render_job, sea, viewport
+from .build_record import built_settings, is_current
 from .rebuild import HeldError, Rebuild
 from .sources import read_inputs
+from .stored import read_settings, stored, write_settings
 from .world import streaming
 
 AT_ONCE = 0.03  # seconds of work that are done inside the edit itself
@@ -24,8 +27,7 @@ SLICE = 0.01  # a timer tick takes no further step after this long
 @dataclass
 class Job:
     rebuild: Rebuild
-    steps: Steps[None]
-    progress: float = 0
+    task: Task[None]
 
 
 # Both by the mesh's session_uid, which outlives undo.
@@ -37,8 +39,13 @@ def find_mesh(uid: int) -> Any:
     return next((mesh for mesh in bpy.data.meshes if mesh.session_uid == uid), None)
 
 
-def request(mesh: Any, at_once: bool = False, discard_edits: bool = False) -> None:
-    """Bring the mesh up to date, or note in `holds` why not."""
+def _is_quick(settings: Settings, inputs: Inputs) -> bool:
+    # Writing a large mesh takes time too, even when all of it is cached.
+    return pipeline.seconds_needed(settings, inputs) + 1e-7 * settings.resolution**2 < AT_ONCE
+
+
+def request(mesh: Any, at_once: bool = False, discard_edits: bool = False, inputs_only: bool = False) -> None:
+    """Bring the mesh up to date, or note in `holds` why not. `inputs_only` says that no setting was touched."""
     if not (island := stored(mesh)):
         return
     if island.is_world:
@@ -54,43 +61,35 @@ def request(mesh: Any, at_once: bool = False, discard_edits: bool = False) -> No
         settings = read_settings(island)
         guides.keep_in_step(mesh)
         inputs = read_inputs(mesh)
-        # Writing a large mesh takes time too, even when all of it is cached.
-        at_once = (
-            at_once
-            or bpy.app.background
-            or pipeline.seconds_needed(settings, inputs) + 1e-7 * settings.resolution**2 < AT_ONCE
-        )
+        at_once = at_once or bpy.app.background or _is_quick(settings, inputs)
     except ValueError as error:
         holds[uid] = guards.Hold(f"{error}.")
         return
     if is_current(island, settings) and island.built_inputs == inputs.digest() and not discard_edits:
-        sea.update(mesh, settings)
+        if not inputs_only:
+            sea.update(mesh, settings)
+        return
+    if inputs_only and earlier and (earlier.rebuild.settings, earlier.rebuild.inputs) == (settings, inputs):
+        jobs[uid] = earlier
         return
     if at_once:
         rebuild = Rebuild(lambda: mesh, settings, inputs, discard_edits)
-        _advance(uid, Job(rebuild, rebuild.steps(preview=False)), None)
+        _advance(uid, Job(rebuild, Task(rebuild.steps(preview=False))))
         return
     rebuild = Rebuild(
         partial(find_mesh, uid), settings, inputs, discard_edits, earlier.rebuild.covered if earlier else {}
     )
-    jobs[uid] = job = Job(rebuild, rebuild.steps(preview=True))
+    jobs[uid] = job = Job(rebuild, Task(rebuild.steps(preview=True)))
     # The first step is taken now, so that the next tick shows the preview even in the middle of a drag.
     _advance(uid, job, 0)
     if not bpy.app.timers.is_registered(_tick):
         bpy.app.timers.register(_tick)
 
 
-def _advance(uid: int, job: Job, seconds: float | None) -> None:
-    """Take steps for about that long, or all of them."""
-    start, going, captured = time.perf_counter(), False, False
+def _advance(uid: int, job: Job, seconds: float = math.inf) -> None:
+    going = captured = False
     try:
-        if seconds is None:
-            finish(job.steps)
-            return
-        for progress in job.steps:
-            job.progress = progress
-            if going := time.perf_counter() - start >= seconds:
-                return
+        going = not job.task.work(seconds)
     except HeldError as error:
         holds[uid] = error.hold
         captured = error.hold.discardable and handwork.capture(job.rebuild.find_mesh())
@@ -102,7 +101,7 @@ def _advance(uid: int, job: Job, seconds: float | None) -> None:
         if not going:
             jobs.pop(uid, None)
     if captured:  # looking for edits only now spares the islands that have none
-        request(job.rebuild.find_mesh(), at_once=seconds is None)
+        request(job.rebuild.find_mesh(), at_once=seconds == math.inf)
 
 
 def _live_jobs() -> list[tuple[int, Job]]:
@@ -113,36 +112,17 @@ def _live_jobs() -> list[tuple[int, Job]]:
 
 def _tick() -> float | None:
     # An open file browser may be an exporter, and those give no other warning.
-    if any(getattr(area.spaces.active, "active_operator", None) for area in _areas("FILE_BROWSER")):
+    if any(getattr(area.spaces.active, "active_operator", None) for area in viewport.areas("FILE_BROWSER")):
         finish_all()
     for uid, job in _live_jobs()[-1:]:
         _advance(uid, job, SLICE)
-    _show_progress()
+    viewport.show_progress(min((job.task.progress for job in jobs.values()), default=None))
     return 0.001 if jobs else None
-
-
-def _areas(kind: str) -> list[Any]:
-    manager: Any = bpy.context.window_manager
-    return [area for window in manager.windows for area in window.screen.areas if area.type == kind]
-
-
-def _show_progress() -> None:
-    progress = min((job.progress for job in jobs.values()), default=None)
-    for area in _areas("VIEW_3D"):
-        for region in area.regions:
-            if region.type == "UI":
-                region.tag_redraw()
-    manager: Any = bpy.context.window_manager
-    for window in manager.windows:
-        with bpy.context.temp_override(window=window):
-            window.workspace.status_text_set_internal(
-                None if progress is None else f"Building island: {progress:.0%}. Esc cancels"
-            )
 
 
 def finish_all(*_: Any) -> None:
     for uid, job in _live_jobs():
-        _advance(uid, job, None)
+        _advance(uid, job)
 
 
 def cancel_all() -> None:
@@ -178,5 +158,5 @@ def stop() -> None:
     forget()
     if bpy.app.timers.is_registered(_tick):
         bpy.app.timers.unregister(_tick)
-        _show_progress()
+        viewport.show_progress(None)
     pipeline.results.clear()

@@ -9,9 +9,9 @@ from bpy.props import BoolProperty, StringProperty
 
 from ..core import presets
 from . import live
+from .base_operators import ChangingOperator, FileOperator
 from .islands import active_island
-from .operators import ChangingOperator, FileOperator
-from .properties import read_settings, write_settings
+from .stored import read_settings, write_settings
 
 _thumbnails: Any = None
 

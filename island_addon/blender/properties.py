@@ -1,49 +1,21 @@
-"""Property groups made from the settings' declarations, and the way between the two."""
+"""Blender properties made from the settings' declarations."""
 
-import json
-import math
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 from dataclasses import replace
-from functools import lru_cache
 from typing import Any, TypeVar
 
 import bpy
 
-from ..core.inputs import Inputs
-from ..core.schema import Group, Kind, Parameter, Unit, View, groups, parameters, per_group, views
-from ..core.settings import FORMAT_VERSION, Settings
+from ..core.schema import Group, Kind, Parameter, Unit, View, groups, parameters, views
+from ..core.settings import Settings
+from .stored import is_assigning, to_blender
 
 T = TypeVar("T")
-
-_assigning = False
-
-
-def stored(mesh: Any) -> Any:
-    """The island properties of a mesh, or None if it is no island."""
-    if isinstance(mesh, bpy.types.Mesh) and mesh.is_property_set("island"):
-        island = getattr(mesh, "island")  # noqa: B009 - added at run time, so the stubs lack it
-        return island if island.format_version else None
-    return None
-
-
-def _to_blender(parameter: Parameter, value: Any) -> Any:
-    return math.radians(value) if parameter.unit is Unit.DEGREES else value
-
-
-@lru_cache(maxsize=512)
-def _from_blender(parameter: Parameter, value: Any) -> Any:
-    """Blender stores float32: round back to what was typed, so scripts and panel make the same island."""
-    if parameter.kind is Kind.COLOR:
-        return tuple(float(f"{channel:.6g}") for channel in value)
-    if parameter.kind is Kind.REAL:
-        return float(f"{math.degrees(value):.6g}" if parameter.unit is Unit.DEGREES else f"{value:.7g}")
-    return value
 
 
 def _property(name: str, parameter: Parameter, **extra: Any) -> Any:
     options = {"name": parameter.title(name), "description": parameter.tip, "options": set(), **extra}
-    options["default"] = _to_blender(parameter, parameter.default)
+    options["default"] = to_blender(parameter, parameter.default)
     if parameter.kind is Kind.CHOICE:
         items = [(key, parameter.choice_title(key), tip, number) for number, (key, tip) in enumerate(parameter.choices)]
         return bpy.props.EnumProperty(items=items, **options)
@@ -51,7 +23,7 @@ def _property(name: str, parameter: Parameter, **extra: Any) -> Any:
         return bpy.props.BoolProperty(**options)
     limits = parameter.low, parameter.high, *(parameter.slider or (parameter.low, parameter.high))
     for key, limit in zip(("min", "max", "soft_min", "soft_max"), limits, strict=True):
-        options[key] = _to_blender(parameter, limit)
+        options[key] = to_blender(parameter, limit)
     if parameter.kind is Kind.INTEGER:
         return bpy.props.IntProperty(**options)
     if parameter.kind is Kind.COLOR:
@@ -72,7 +44,7 @@ def property_classes(group: type[Group], on_change: Callable[[Any], None]) -> li
     """The classes to register; the last is the group's own."""
 
     def update(properties: Any, context: bpy.types.Context) -> None:
-        if not _assigning:
+        if not is_assigning():
             on_change(properties.id_data)
 
     classes: list[type] = []
@@ -134,83 +106,3 @@ def operator_options(group: type[Group], file_filter: str = "") -> Callable[[T],
         return operator
 
     return decorate
-
-
-@per_group
-def _readers(group: type[Group]) -> list[tuple[str, bool]]:
-    return [(name, parameter.kind is Kind.COLOR) for name, parameter in parameters(group).items()]
-
-
-@lru_cache(maxsize=128)
-def _checked(group: Any, values: tuple[Any, ...], inner: tuple[Group, ...]) -> Any:
-    named = zip(parameters(group).items(), values, strict=True)
-    own = {name: _from_blender(parameter, value) for (name, parameter), value in named}
-    return group(**own, **dict(zip(groups(group), inner, strict=True)))
-
-
-def read_group(properties: Any, group: Any) -> Any:
-    values = [
-        getattr(properties, name)[:] if is_color else getattr(properties, name) for name, is_color in _readers(group)
-    ]
-    inner = [read_group(getattr(properties, name), each) for name, each in groups(group).items()]
-    return _checked(group, tuple(values), tuple(inner))
-
-
-def read_settings(island: Any) -> Settings:
-    settings: Settings = read_group(island, Settings)
-    return settings
-
-
-@contextmanager
-def _quietly() -> Iterator[None]:
-    global _assigning
-    _assigning = True
-    try:
-        yield
-    finally:
-        _assigning = False
-
-
-def _write(properties: Any, group: Group) -> None:
-    for name, parameter in parameters(type(group)).items():
-        setattr(properties, name, _to_blender(parameter, getattr(group, name)))
-    for name in groups(type(group)):
-        _write(getattr(properties, name), getattr(group, name))
-
-
-def write_settings(island: Any, settings: Settings) -> None:
-    """Assign every parameter without rebuilding. One never assigned would follow a later release's default."""
-    with _quietly():
-        _write(island, settings)
-    island.format_version = FORMAT_VERSION
-
-
-@lru_cache(maxsize=128)
-def _as_json(item: tuple[str, Any]) -> str:
-    """Cached, since an edit changes one group of many."""
-    return json.dumps(dict([item]), default=vars)[1:-1]
-
-
-def record_build(island: Any, settings: Settings, inputs: Inputs) -> None:
-    island.built_inputs = inputs.digest()
-    island.built_from = "{" + ", ".join(map(_as_json, vars(settings).items())) + "}"
-    island.previewing = False
-    _recent_builds.clear()
-    _recent_builds[island.built_from] = settings
-
-
-_recent_builds: dict[str, Settings] = {}  # spares parsing what was just written
-
-
-def built_settings(island: Any) -> Settings | None:
-    """What the last finished build was made from. The sea is no part of a build, so it is today's."""
-    if not (text := island.built_from):
-        return None
-    if text not in _recent_builds:
-        _recent_builds[text] = Settings().updated(json.loads(text))
-    built, sea = _recent_builds[text], read_group(island.sea, type(Settings.sea))
-    return built if built.sea == sea else replace(built, sea=sea)
-
-
-def is_current(island: Any, settings: Settings) -> bool:
-    return not island.previewing and built_settings(island) == settings

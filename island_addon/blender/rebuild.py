@@ -12,7 +12,7 @@ from ..core.steps import Steps, finish, part
 from ..core.topology import grid_topology
 from . import arrays, guards, sea, viewport
 from . import mesh as meshes
-from .properties import record_build
+from .build_record import record_build
 from .regrid import regrid
 
 PREVIEW_AFTER = 0.12  # seconds; a shorter wait is better than a flicker of coarse land

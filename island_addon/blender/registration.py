@@ -7,7 +7,19 @@ from typing import Any
 import bpy
 
 from ..core.settings import Settings
-from . import art_operators, hand_off, live, operators, panels, presets, render_job, sea, triggers
+from . import (
+    art_operators,
+    exporting,
+    importing,
+    live,
+    main_panel,
+    operators,
+    presets,
+    render_job,
+    sea_keeping,
+    sub_panels,
+    triggers,
+)
 from .properties import property_classes
 from .world import operators as world_operators
 from .world import streaming
@@ -20,14 +32,14 @@ def _after_evaluation(scene: Any, depsgraph: Any) -> None:
     triggers.follow_guides(depsgraph)
     triggers.after_evaluation()
     if bpy.app.background:
-        sea.follow_objects()
+        sea_keeping.follow_objects()
         streaming.after_change(scene, depsgraph)
 
 
 def _tick() -> float:
     """In a window, objects come and go here, where no other add-on is reading those updates."""
     if not bpy.app.is_job_running("RENDER"):
-        sea.follow_objects()
+        sea_keeping.follow_objects()
     return 0.1
 
 
@@ -38,18 +50,18 @@ def _stop_timer(timer: Callable[[], float]) -> None:
 
 def _after_undo(*_: Any) -> None:
     triggers.after_undo()
-    sea.follow_objects(undone=True)
+    sea_keeping.follow_objects(undone=True)
 
 
 def _after_load(*_: Any) -> None:
     live.forget()
-    sea.note_objects()
+    sea_keeping.note_objects()
 
 
 MENUS = {
-    "VIEW3D_MT_mesh_add": panels.draw_add_menu,
-    "TOPBAR_MT_file_export": hand_off.draw_export_menu,
-    "TOPBAR_MT_file_import": hand_off.draw_import_menu,
+    "VIEW3D_MT_mesh_add": main_panel.draw_add_menu,
+    "TOPBAR_MT_file_export": exporting.draw_export_menu,
+    "TOPBAR_MT_file_import": importing.draw_import_menu,
 }
 HANDLERS = (
     ("depsgraph_update_pre", live.before_evaluation),
@@ -73,10 +85,12 @@ def register(command: Callable[[list[str]], int]) -> None:
         *properties,
         *operators.CLASSES,
         *presets.CLASSES,
-        *hand_off.CLASSES,
+        *exporting.CLASSES,
+        importing.ImportHeightmap,
         *art_operators.CLASSES,
         *world_operators.CLASSES,
-        *panels.CLASSES,
+        main_panel.MainPanel,
+        *sub_panels.CLASSES,
     ):
         bpy.utils.register_class(each)
         _undo.callback(bpy.utils.unregister_class, each)

@@ -1,15 +1,14 @@
 """Draws a group of parameters, in the sidebar or the file browser."""
 
+from collections.abc import Mapping
 from typing import Any
 
-from ..core.schema import Group, Kind, parameters, views
+from ..core.schema import Kind, Parameter
 
 
-def draw_rows(layout: Any, values: Any, group: type[Group], skip: tuple[str, ...] = ()) -> None:
+def draw_rows(layout: Any, values: Any, shown: Mapping[str, Parameter]) -> None:
     column = layout.column(align=True)
-    for name, parameter in parameters(group).items():
-        if name in skip or (parameter.when and not parameter.when(values)):
-            continue
+    for name, parameter in shown.items():
         if parameter.heading:
             column = layout.column(align=True)
             column.label(text=parameter.heading)
@@ -19,8 +18,3 @@ def draw_rows(layout: Any, values: Any, group: type[Group], skip: tuple[str, ...
             row.prop(values, name, text="")
         else:
             column.prop(values, name, **({"text": ""} if parameter.kind is Kind.CHOICE else {}))
-    if views(group):
-        column = layout.column(align=True)
-        column.label(text="Roughness, in other terms")
-        for name in views(group):
-            column.prop(values, name)

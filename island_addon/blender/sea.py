@@ -1,6 +1,5 @@
-"""The sea: a child of each island object, which follows it through copying and deleting."""
+"""The sea's object and mesh: a child of each island."""
 
-from contextlib import suppress
 from typing import Any
 
 import bpy
@@ -14,17 +13,15 @@ from ..core.surface.sea import is_surrounded, round_sea, sea_floor, shore_distan
 from ..core.topology import grid_topology, half_lengths
 from . import materials
 from . import mesh as meshes
-from .guards import locked
 from .nodes import Tree, shared
-from .properties import read_settings, stored
-from .users import users_of
+from .stored import stored
+from .users import adopt, users_of
 
 MARK = "island_sea"
 OUTLINE = "island_outline"  # what the positions were last written for
 HORIZON = "horizon"
 
-_seas: dict[int, int] = {}  # session_uid of an island object: that of its sea
-_object_count = -1
+known: dict[int, int] = {}  # session_uid of an island object: that of its sea
 
 
 def sea_of(island: Any) -> Any:
@@ -35,22 +32,22 @@ def sea_of(island: Any) -> Any:
 def update(mesh: Any, settings: Settings, heights: Field | None = None, reshaped: bool = True) -> None:
     for island in users_of(mesh):
         if not island.library and not island.override_library:
-            _update_one(island, settings, heights, reshaped)
+            update_one(island, settings, heights, reshaped)
 
 
-def _update_one(island: Any, settings: Settings, heights: Field | None, reshaped: bool = True) -> None:
+def update_one(island: Any, settings: Settings, heights: Field | None, reshaped: bool = True) -> None:
     sea = sea_of(island)
     if heights is None and (grid := meshes.grid_of(island.data)):
         heights = meshes.heights_of(island.data, grid)
     if not settings.sea.enabled or (heights is not None and heights[0, 0] >= 0 and heights.min() >= 0):
-        _seas.pop(island.session_uid, None)
+        known.pop(island.session_uid, None)
         if sea:
-            _put_away(sea)
+            put_away(sea)
         return
     if heights is None:
         return
-    sea = sea or _new_sea(island)
-    _seas[island.session_uid] = sea.session_uid
+    sea = sea or _copied_sea(island) or _new_sea(island)
+    known[island.session_uid] = sea.session_uid
     if not sea[MARK]:
         sea.hide_viewport = sea.hide_render = False
         sea[MARK] = True
@@ -94,14 +91,22 @@ def _is_as_written(mesh: Any) -> bool:
 
 def _new_sea(island: Any) -> Any:
     sea: Any = bpy.data.objects.new(f"{island.name} Sea", bpy.data.meshes.new("Sea"))
-    sea[MARK], sea.parent = True, island
+    sea[MARK] = True
     sea.data.materials.append(materials.sea())
     # Only renders see the horizon: in the viewport and in glTF it would dwarf the island.
     modifier = sea.modifiers.new("Horizon", "NODES")
     modifier.node_group, modifier.show_viewport = _horizon_nodes(), False
-    for collection in island.users_collection:
-        collection.objects.link(sea)
-    return sea
+    return adopt(island, sea)
+
+
+def _copied_sea(island: Any) -> Any:
+    """A copy of an island gets a copy of the original's sea, with whatever the user gave that."""
+    objects: Any = bpy.data.objects
+    for other in objects:
+        original = other.get(MARK) and not other.library and other.parent and stored(other.parent.data)
+        if original and other.parent.session_uid in known and original.checksums == island.data.island.checksums:
+            return adopt(island, other.copy())
+    return None
 
 
 def _horizon_nodes() -> Any:
@@ -118,7 +123,7 @@ def _horizon_nodes() -> Any:
     return shared(bpy.data.node_groups, "Island Sea Horizon", make)
 
 
-def _put_away(sea: Any) -> None:
+def put_away(sea: Any) -> None:
     """A sea that the user has worked on is hidden. Any other is deleted."""
     mesh = sea.data
     own_material = [slot.material for slot in sea.material_slots] != [materials.sea()]
@@ -137,41 +142,8 @@ def _put_away(sea: Any) -> None:
         bpy.data.meshes.remove(mesh)
 
 
-def follow_objects(undone: bool = False) -> None:
-    """Blender neither copies nor deletes a child with its parent."""
-    global _object_count
-    if _object_count == len(bpy.data.objects) and not undone:
-        return
-    objects: dict[int, Any] = {each.session_uid: each for each in bpy.data.objects}
-    for island_uid, sea_uid in _seas.items():
-        if island_uid not in objects and (sea := objects.get(sea_uid)) and not sea.parent:
-            _put_away(objects.pop(sea_uid))
-    seas = {each.parent: each for each in objects.values() if MARK in each}
-    for uid, island in [
-        (uid, each) for uid, each in objects.items() if stored(each.data) and not each.data.island.is_world
-    ]:
-        if island in seas:
-            _seas[uid] = seas[island].session_uid
-        elif island.data.island.sea.enabled and not island.library and not locked(island.data):
-            if uid not in _seas or undone:
-                with suppress(ValueError):
-                    _update_one(island, read_settings(island.data.island), None)
-            elif island.data.users == 1:  # the user deleted the sea, and the switch should say so
-                island.data.island.sea.enabled = False
-    _object_count = len(bpy.data.objects)
-
-
-def note_objects() -> None:
-    """Learn which sea is whose in a file just opened, and change nothing."""
-    global _object_count
-    _seas.clear()
-    objects: Any = bpy.data.objects
-    _seas.update({each.parent.session_uid: each.session_uid for each in objects if each.parent and MARK in each})
-    _object_count = len(bpy.data.objects)
-
-
 def release(island: Any) -> None:
     """Leave the island's sea as an ordinary object."""
-    _seas.pop(island.session_uid, None)
+    known.pop(island.session_uid, None)
     if sea := sea_of(island):
         del sea[MARK]

@@ -6,8 +6,8 @@ from typing import Any
 import bpy
 
 from . import guards, guides, live
-from .properties import is_current, read_settings, stored
-from .sources import read_inputs
+from .build_record import is_current
+from .stored import read_settings, stored
 
 _object_count = 0
 
@@ -35,16 +35,8 @@ def after_undo(*_: Any) -> None:
 
 def follow_inputs(mesh: Any) -> None:
     """Rebuild if guides or weights have changed since the last build began."""
-    if guards.locked(mesh) or mesh.island.is_world:
-        return
-    job = live.jobs.get(mesh.session_uid)
-    with suppress(ValueError):  # a request names the cause
-        guides.keep_in_step(mesh)
-        if read_inputs(mesh).digest() == (job.rebuild.inputs.digest() if job else mesh.island.built_inputs):
-            if not job and is_current(mesh.island, read_settings(mesh.island)):
-                live.holds.pop(mesh.session_uid, None)
-            return
-    live.request(mesh)
+    if not guards.locked(mesh) and not mesh.island.is_world:
+        live.request(mesh, inputs_only=True)
 
 
 def follow_guides(depsgraph: Any) -> None:

@@ -1,4 +1,4 @@
-"""Finds the objects that show a mesh."""
+"""The objects that show a mesh, and their children."""
 
 from typing import Any
 
@@ -7,3 +7,12 @@ import bpy
 
 def users_of(mesh: Any) -> list[Any]:
     return [each for each in bpy.data.objects if each.data == mesh]
+
+
+def adopt(parent: Any, child: Any) -> Any:
+    """Puts a new object under the parent, and in its collections."""
+    inverse = child.matrix_parent_inverse.copy()
+    child.parent, child.matrix_parent_inverse = parent, inverse
+    for collection in parent.users_collection:
+        collection.objects.link(child)
+    return child

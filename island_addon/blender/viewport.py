@@ -10,6 +10,24 @@ def _views() -> list[Any]:
     return [space for space in spaces if space.type == "VIEW_3D"]
 
 
+def areas(kind: str) -> list[Any]:
+    manager: Any = bpy.context.window_manager
+    return [area for window in manager.windows for area in window.screen.areas if area.type == kind]
+
+
+def show_progress(share: float | None) -> None:
+    for area in areas("VIEW_3D"):
+        for region in area.regions:
+            if region.type == "UI":
+                region.tag_redraw()
+    manager: Any = bpy.context.window_manager
+    for window in manager.windows:
+        with bpy.context.temp_override(window=window):
+            window.workspace.status_text_set_internal(
+                None if share is None else f"Building island: {share:.0%}. Esc cancels"
+            )
+
+
 def show_colors() -> None:
     """Solid view is grey until it is told to use colour attributes."""
     for view in _views():
@@ -33,9 +51,7 @@ def look_at(context: Any, island: Any, size: float) -> None:
 
 def centre_of_view() -> Any:
     """What the largest 3D view turns about; None if it looks through the camera."""
-    manager: Any = bpy.context.window_manager
-    areas = [area for window in manager.windows for area in window.screen.areas if area.type == "VIEW_3D"]
-    if not areas:
+    if not (views := areas("VIEW_3D")):
         return None
-    region = max(areas, key=lambda area: area.width * area.height).spaces.active.region_3d
+    region = max(views, key=lambda area: area.width * area.height).spaces.active.region_3d
     return None if region.view_perspective == "CAMERA" else region.view_location

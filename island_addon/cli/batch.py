@@ -41,8 +41,11 @@ def _reports(order: Order, seeds: list[int], folder: Path) -> Iterator[str]:
 
 def _own_command() -> list[str]:
     # Inside Blender the package is an extension, which only Blender can import.
-    if __name__.startswith("bl_ext.") and (blender := sys.modules["bpy"].app.binary_path):
-        return [blender, "-c", "island"]
+    if __name__.startswith("bl_ext."):
+        import bpy
+
+        if bpy.app.binary_path:
+            return [bpy.app.binary_path, "-c", "island"]
     return [sys.executable, "-m", "island_addon"]
 
 

@@ -41,6 +41,7 @@ class Parameter:
     label: str = ""
     choices: tuple[tuple[str, str], ...] = ()  # name and tip; files store the position, so only ever append
     when: Callable[[Any], bool] | None = None  # whether it has any effect, given its group
+    idle: str = ""  # the circumstances in which it has none; see relevance.py
     heading: str = ""  # starts a new block in the panel
     slider: tuple[float, float] | None = None  # what dragging covers, where typing may go further
 
@@ -148,16 +149,13 @@ class Group(_Hashed):
     """Checked, immutable parameters. A field whose default is a Group nests that group."""
 
     prefix: ClassVar[str] = ""
-    modes: ClassVar[list[str]] = []  # in which it has any effect; none means all
+    section: ClassVar[str] = ""  # of the sidebar
+    idle: ClassVar[str] = ""  # as a parameter's
 
-    def __init_subclass__(cls, root: bool = False, modes: str = "") -> None:
-        cls.modes = modes.split()
+    def __init_subclass__(cls, root: bool = False, section: str = "", idle: str = "") -> None:
+        cls.section, cls.idle = section, idle
         cls.__hash__ = _Hashed.__hash__  # type: ignore[method-assign]
         cls.prefix = "" if root else f"{cls.__name__.lower()}."
-
-    @classmethod
-    def used_in(cls, mode: str) -> bool:
-        return not cls.modes or mode in cls.modes
 
     def __post_init__(self) -> None:
         for name, parameter in parameters(type(self)).items():

@@ -16,13 +16,19 @@ def coast_dimension(exponent: float) -> float:
     return min(max(2.5 - exponent, 1), 2)
 
 
-def _uses(method: str) -> Callable[[Any], bool]:
-    return lambda detail: bool(detail.method == method)
+def _chosen(name: str, key: str) -> Callable[[Any], bool]:
+    return lambda group: bool(getattr(group, name) == key)
 
 
-def _roughness_as(label: str, tip: str, low: float, high: float, from_hurst: Conversion, to_hurst: Conversion) -> View:
+def _above_zero(name: str) -> Callable[[Any], bool]:
+    return lambda group: bool(getattr(group, name) > 0)
+
+
+def _roughness_as(
+    label: str, tip: str, low: float, high: float, from_hurst: Conversion, to_hurst: Conversion, heading: str = ""
+) -> View:
     return View(
-        Parameter(Kind.REAL, low, f"{tip}. Another view of Roughness", low, high, label=label),
+        Parameter(Kind.REAL, low, f"{tip}. Another view of Roughness", low, high, label=label, heading=heading),
         stored="roughness",
         read=lambda detail: from_hurst(detail, 1 - detail.roughness),
         write=lambda detail, value: round(1 - to_hurst(detail, value), 9),
@@ -30,20 +36,22 @@ def _roughness_as(label: str, tip: str, low: float, high: float, from_hurst: Con
 
 
 @dataclass(frozen=True, kw_only=True)
-class Landform(Group, modes="ISLAND OCEAN"):
+class Landform(Group, section="Shape", idle="NO_COAST"):
     """The kind of place. The controls combine."""
 
-    variety: float = real(0.7, 0, 1, "How far each seed strays from a round island with a central summit")
-    elongation: float = real(0.1, 0, 1, "Stretches the island and its mountains into a range")
-    plains: float = real(0.35, 0, 1, "Flattens one side of the island into a coastal plain")
-    scatter: float = real(0, 0, 1, "Breaks the land into an archipelago")
+    variety: float = real(
+        0.7, 0, 1, "How far each seed strays from a round island with a central summit", idle="ALL_DRAWN"
+    )
+    elongation: float = real(0.1, 0, 1, "Stretches the island and its mountains into a range", idle="ALL_DRAWN")
+    plains: float = real(0.35, 0, 1, "Flattens one side of the island into a coastal plain", idle="DRAWN_RIDGE")
+    scatter: float = real(0, 0, 1, "Breaks the land into an archipelago", idle="DRAWN_COAST")
     cone: float = real(0, 0, 1, "Replaces the ridges with the cone of a volcano")
     crater: float = real(0, 0, 1, "Width of a crater at the centre")
     lagoon: float = real(0, 0, 1, "Sinks the island inside its reef. At 1 an atoll is left")
 
 
 @dataclass(frozen=True, kw_only=True)
-class Ridges(Group, modes="ISLAND OCEAN"):
+class Ridges(Group, section="Shape", idle="NO_COAST"):
     """The mountain skeleton: a branching walk from the middle of the island."""
 
     branches: int = integer(3, 1, 6, "Ridges that leave each fork")
@@ -54,14 +62,16 @@ class Ridges(Group, modes="ISLAND OCEAN"):
 
 
 @dataclass(frozen=True, kw_only=True)
-class Coast(Group, modes="ISLAND OCEAN"):
+class Coast(Group, section="Shape", idle="NO_COAST"):
     """The outline: a Fourier series around the centre, bent by a warp."""
 
     radius: float = real(0.72, 0.2, 0.8, "Mean radius against half the size. An outline too big for the grid shrinks")
     amplitude: float = real(0.18, 0, 0.6, "How far headlands and bays stray from a circle")
-    harmonics: int = integer(48, 1, 256, "Waves in the outline. More add finer coves")
-    exponent: float = real(1.25, 0.5, 2.5, "How fast the finer waves fade. Low is jagged, high is smooth")
-    warp: float = real(0.5, 0, 1, "Bends the outline into hooked bays and islets")
+    harmonics: int = integer(48, 1, 256, "Waves in the outline. More add finer coves", idle="DRAWN_COAST")
+    exponent: float = real(
+        1.25, 0.5, 2.5, "How fast the finer waves fade. Low is jagged, high is smooth", idle="DRAWN_COAST"
+    )
+    warp: float = real(0.5, 0, 1, "Bends the outline into hooked bays and islets", idle="DRAWN_COAST")
 
     @property
     def fractal_dimension(self) -> float:
@@ -69,10 +79,10 @@ class Coast(Group, modes="ISLAND OCEAN"):
 
 
 @dataclass(frozen=True, kw_only=True)
-class Detail(Group, modes="ISLAND PLAIN OCEAN CONTINENT"):
+class Detail(Group, section="Shape", idle="HEIGHTMAP"):
     """Hills and bumps at every scale: a Gaussian random field."""
 
-    amount: float = real(0.4, 0, 1, "Strength of the hills and bumps")
+    amount: float = real(0.4, 0, 1, "Strength of the hills and bumps", idle="PLAIN")
     roughness: float = real(0.25, 0, 0.95, "Low gives rolling hills, high gives crags")
     method: str = choice(
         {
@@ -82,20 +92,34 @@ class Detail(Group, modes="ISLAND PLAIN OCEAN CONTINENT"):
             "CIRCULANT": "Circulant embedding: exactly the covariance that you choose",
         },
         "How the field is made. All have the same strength and roughness",
+        idle="CONTINENT",
     )
-    octaves: int = integer(8, 1, 12, "Layers of noise. Those finer than the grid are left out", when=_uses("OCTAVES"))
-    lacunarity: float = real(2, 1.5, 4, "How much finer each octave is than the last", when=_uses("OCTAVES"))
+    octaves: int = integer(
+        8,
+        1,
+        12,
+        "Layers of noise. Those finer than the grid are left out",
+        when=_chosen("method", "OCTAVES"),
+        idle="CONTINENT",
+    )
+    lacunarity: float = real(
+        2, 1.5, 4, "How much finer each octave is than the last", when=_chosen("method", "OCTAVES"), idle="CONTINENT"
+    )
     style: str = choice(
         {"PLAIN": "Smooth hills", "RIDGED": "Sharp crests", "BILLOWED": "Round tops and sharp creases"},
         "How each octave is folded",
-        when=_uses("OCTAVES"),
+        when=_chosen("method", "OCTAVES"),
+        idle="CONTINENT",
     )
-    warp: float = real(0, 0, 1, "Bends the noise into swirls and folds", when=_uses("OCTAVES"))
+    warp: float = real(
+        0, 0, 1, "Bends the noise into swirls and folds", when=_chosen("method", "OCTAVES"), idle="CONTINENT"
+    )
     voss: bool = switch(
         True,
         "Perturb old points too, which hides the grid's creases",
         label="Voss Additions",
-        when=_uses("DIAMOND_SQUARE"),
+        when=_chosen("method", "DIAMOND_SQUARE"),
+        idle="CONTINENT",
     )
     covariance: str = choice(
         {
@@ -105,7 +129,8 @@ class Detail(Group, modes="ISLAND PLAIN OCEAN CONTINENT"):
             "FRACTIONAL_BROWNIAN": "Follows the roughness at every scale. It cannot tile",
         },
         "How alike two heights are, by their distance",
-        when=_uses("CIRCULANT"),
+        when=_chosen("method", "CIRCULANT"),
+        idle="CONTINENT",
     )
     correlation_length: float = real(
         0.09,
@@ -114,10 +139,17 @@ class Detail(Group, modes="ISLAND PLAIN OCEAN CONTINENT"):
         "Width of a typical hill, as a share of the size",
         label="Hill Width",
         when=lambda detail: detail.method == "CIRCULANT" and detail.covariance != "FRACTIONAL_BROWNIAN",
+        idle="CONTINENT",
     )
 
     hurst = _roughness_as(
-        "Hurst Exponent", "Steps grow as distance to this power", 0.05, 1, lambda _, h: h, lambda _, h: h
+        "Hurst Exponent",
+        "Steps grow as distance to this power",
+        0.05,
+        1,
+        lambda _, h: h,
+        lambda _, h: h,
+        "Roughness, in other terms",
     )
     beta = _roughness_as(
         "Beta", "Power falls as frequency to this power", 2.1, 4, lambda _, h: 2 * h + 2, lambda _, b: b / 2 - 1
@@ -136,7 +168,7 @@ class Detail(Group, modes="ISLAND PLAIN OCEAN CONTINENT"):
 
 
 @dataclass(frozen=True, kw_only=True)
-class Plain(Group, modes="PLAIN"):
+class Plain(Group, section="Shape", idle="ISLAND HEIGHTMAP ENDLESS"):
     """The square landscape of mode PLAIN. The Detail group shapes it."""
 
     sea_level: float = real(0, 0, 0.9, "Share of the height range that lies under water")
@@ -144,7 +176,7 @@ class Plain(Group, modes="PLAIN"):
 
 
 @dataclass(frozen=True, kw_only=True)
-class Heightmap(Group, modes="HEIGHTMAP"):
+class Heightmap(Group, section="Shape", idle="ISLAND PLAIN ENDLESS"):
     """What the values of an imported heightmap stand for."""
 
     low: float = real(0, -1e6, 1e6, "Height of the lowest value", unit=Unit.METRES, label="Lowest")
@@ -152,69 +184,79 @@ class Heightmap(Group, modes="HEIGHTMAP"):
     sea_level: float = real(0, -1e6, 1e6, "The height that is put at Z = 0", unit=Unit.METRES)
 
 
-def _of_kind(kind: str) -> Callable[[Any], bool]:
-    return lambda world: bool(world.kind == kind)
-
-
 @dataclass(frozen=True, kw_only=True)
-class World(Group, modes="CONTINENT OCEAN"):
+class World(Group, section="Shape", idle="ISLAND PLAIN HEIGHTMAP"):
     """An endless world. Size is the width of one chunk."""
 
     kind: str = choice(
         {"CONTINENT": "Ranges, valleys and lakes without end", "OCEAN": "A sea of islands, no two alike"},
         "What the world is",
     )
-    water: float = real(0.35, 0, 1, "How much of the land lies under lakes and seas", when=_of_kind("CONTINENT"))
-    mountains: float = real(0.5, 0, 1, "Height of the ranges", when=_of_kind("CONTINENT"))
-    islands: float = real(0.9, 0, 1, "Chance of an island in each cell of the ocean", when=_of_kind("OCEAN"))
-    variety: float = real(0.8, 0, 1, "How much the islands differ in size, form and climate", when=_of_kind("OCEAN"))
+    water: float = real(0.35, 0, 1, "How much of the land lies under lakes and seas", when=_chosen("kind", "CONTINENT"))
+    mountains: float = real(0.5, 0, 1, "Height of the ranges", when=_chosen("kind", "CONTINENT"))
+    islands: float = real(0.9, 0, 1, "Chance of an island in each cell of the ocean", when=_chosen("kind", "OCEAN"))
+    variety: float = real(
+        0.8, 0, 1, "How much the islands differ in size, form and climate", when=_chosen("kind", "OCEAN")
+    )
     distance: int = integer(4, 1, 16, "How many chunks away Blender shows the world", label="View Distance")
 
 
 @dataclass(frozen=True, kw_only=True)
-class Erosion(Group):
+class Erosion(Group, section="Erosion"):
     """Valleys cut by rivers, gullies and fans left by rain, and scree."""
 
     enabled: bool = switch(True, "Erode the land, and add rivers and lakes", label="Erosion")
     valleys: float = real(0.5, 0, 1, "How deep rivers have cut their valleys", heading="Rivers")
     gullies: float = real(0.5, 0, 1, "How sharply small streams carve the slopes")
-    inlets: float = real(0.15, 0, 1, "Floods the valley mouths into inlets")
-    fjords: float = real(0, 0, 1, "How far inland ice has cut the largest valleys below the sea")
+    inlets: float = real(0.15, 0, 1, "Floods the valley mouths into inlets", idle="CONTINENT NO_SEA")
+    fjords: float = real(
+        0, 0, 1, "How far inland ice has cut the largest valleys below the sea", idle="CONTINENT NO_SEA"
+    )
     rain: float = real(
         0.5, 0, 1, "Number of droplets that wash soil from slopes into fans and valley floors", heading="Droplets"
     )
-    capacity: float = real(0.5, 0, 1, "How much soil a droplet can carry", label="Soil Load")
-    pickup: float = real(0.3, 0, 1, "How fast a droplet erodes while it has room for more", label="Scouring")
-    deposition: float = real(0.3, 0, 1, "How fast a droplet drops the soil that it cannot carry", label="Settling")
-    evaporation: float = real(0.05, 0, 0.5, "Share of a droplet that dries at each step", label="Drying")
-    inertia: float = real(0.3, 0, 0.95, "How much a droplet keeps its course instead of turning downhill")
+    capacity: float = real(0.5, 0, 1, "How much soil a droplet can carry", label="Soil Load", when=_above_zero("rain"))
+    pickup: float = real(
+        0.3, 0, 1, "How fast a droplet erodes while it has room for more", label="Scouring", when=_above_zero("rain")
+    )
+    deposition: float = real(
+        0.3, 0, 1, "How fast a droplet drops the soil that it cannot carry", label="Settling", when=_above_zero("rain")
+    )
+    evaporation: float = real(
+        0.05, 0, 0.5, "Share of a droplet that dries at each step", label="Drying", when=_above_zero("rain")
+    )
+    inertia: float = real(
+        0.3, 0, 0.95, "How much a droplet keeps its course instead of turning downhill", when=_above_zero("rain")
+    )
     scree: float = real(
         0.5, 0, 1, "How much rock crumbles from slopes steeper than the talus angle", heading="Rockfall"
     )
-    talus_angle: float = real(40, 10, 70, "Steepest slope that loose rock keeps", unit=Unit.DEGREES)
+    talus_angle: float = real(
+        40, 10, 70, "Steepest slope that loose rock keeps", unit=Unit.DEGREES, when=_above_zero("scree")
+    )
 
 
 @dataclass(frozen=True, kw_only=True)
-class Water(Group):
+class Water(Group, section="Erosion"):
     """Rivers and lakes. They need erosion."""
 
     rivers: float = real(0.5, 0, 1, "How many streams show as rivers")
-    river_width: float = real(0.4, 0, 1, "Width of the rivers, which grows downstream")
-    lakes: int = integer(2, 0, 12, "Most lakes to hollow out of the valleys")
-    lake_size: float = real(0.55, 0, 1, "Size of the lakes")
+    river_width: float = real(0.4, 0, 1, "Width of the rivers, which grows downstream", when=_above_zero("rivers"))
+    lakes: int = integer(2, 0, 12, "Most lakes to hollow out of the valleys", idle="CONTINENT")
+    lake_size: float = real(0.55, 0, 1, "Size of the lakes", idle="CONTINENT", when=_above_zero("lakes"))
 
 
 @dataclass(frozen=True, kw_only=True)
-class Terraces(Group, modes="ISLAND PLAIN HEIGHTMAP OCEAN"):
+class Terraces(Group, section="Shape", idle="CONTINENT"):
     """Hard rock layers that weather into ledges and walls."""
 
     plateau: float = real(0, 0, 1, "Planes the summits into table land")
     strength: float = real(0, 0, 1, "How flat the ledges and how steep the walls between them")
-    steps: int = integer(4, 1, 16, "Number of ledges from the sea to the peak")
+    steps: int = integer(4, 1, 16, "Number of ledges from the sea to the peak", when=_above_zero("strength"))
 
 
 @dataclass(frozen=True, kw_only=True)
-class Shore(Group, modes="ISLAND PLAIN OCEAN"):
+class Shore(Group, section="Shape", idle="HEIGHTMAP CONTINENT NO_SEA"):
     """Where land meets sea."""
 
     beaches: float = real(0.5, 0, 1, "Width of the beaches in bays and at river mouths")
@@ -223,64 +265,74 @@ class Shore(Group, modes="ISLAND PLAIN OCEAN"):
 
 
 @dataclass(frozen=True, kw_only=True)
-class Biomes(Group):
+class Biomes(Group, section="Surface"):
     """Climate, and what it lets grow."""
 
     moisture: float = real(0.6, 0, 1, "From desert through scrub and grass to forest")
     temperature: float = real(0.55, 0, 1, "Warmth at sea level. Higher land is colder, with bare rock and then snow")
     barren: float = real(0.1, 0, 1, "How far below the snow line plants give way to bare ground")
-    wind_direction: float = real(270, 0, 360, "Compass bearing that rain comes from", unit=Unit.DEGREES, label="Wind")
-    rain_shadow: float = real(0.5, 0, 1, "How much drier the land is behind the mountains")
+    wind_direction: float = real(
+        270, 0, 360, "Compass bearing that rain comes from", unit=Unit.DEGREES, label="Wind", idle="CONTINENT"
+    )
+    rain_shadow: float = real(0.5, 0, 1, "How much drier the land is behind the mountains", idle="CONTINENT")
     cliff_angle: float = real(55, 15, 85, "Slope at which soil gives way to bare rock", unit=Unit.DEGREES)
     strata: float = real(0.35, 0, 1, "Contrast of the bands in bare rock")
     jitter: float = real(0.5, 0, 1, "Breaks up the borders between biomes")
 
 
 @dataclass(frozen=True, kw_only=True)
-class Palette(Group):
+class Palette(Group, section="Surface"):
     """The colour of each surface."""
 
-    deep_water: Rgb = color("#0a3856", "Open sea")
-    shallow_water: Rgb = color("#2aa7a8", "Sea over the shelf")
-    fresh_water: Rgb = color("#2f6877", "Rivers and lakes")
-    sand: Rgb = color("#dccba0", "Beaches")
+    deep_water: Rgb = color("#0a3856", "Open sea", idle="NO_SEA")
+    shallow_water: Rgb = color("#2aa7a8", "Sea over the shelf", idle="NO_SEA")
+    fresh_water: Rgb = color("#2f6877", "Rivers and lakes", idle="UNERODED")
+    sand: Rgb = color("#dccba0", "Beaches", idle="NO_SEA")
     marsh: Rgb = color("#55683a", "Wet, flat lowland")
     grass: Rgb = color("#6c8538", "Land of middling moisture")
     forest: Rgb = color("#2b4c22", "Moist land below the tree line")
     scrub: Rgb = color("#9a9158", "Dry land")
     cliff_rock: Rgb = color("#71695d", "Steep faces")
     high_rock: Rgb = color("#87837b", "Bare ground above the tree line")
-    scree: Rgb = color("#9a9183", "Loose rock below steep faces")
+    scree: Rgb = color("#9a9183", "Loose rock below steep faces", idle="UNERODED CONTINENT")
     snow: Rgb = color("#e6ebf0", "Cold ledges and gullies")
 
 
 @dataclass(frozen=True, kw_only=True)
-class Shading(Group):
+class Shading(Group, section="Surface"):
     """Light baked into the colours, for viewers that have none."""
 
     cavity: float = real(0.3, 0, 1, "Darkens gullies and lightens crests")
     hillshade: float = real(0, 0, 1, "Bakes sunlight into the colours. Leave at 0 for renders, which light the land")
-    sun_direction: float = real(315, 0, 360, "Compass bearing of the baked sun", unit=Unit.DEGREES, label="Sun")
-    sun_height: float = real(40, 5, 90, "Angle of the baked sun above the horizon", unit=Unit.DEGREES)
+    sun_direction: float = real(
+        315, 0, 360, "Compass bearing of the baked sun", unit=Unit.DEGREES, label="Sun", when=_above_zero("hillshade")
+    )
+    sun_height: float = real(
+        40, 5, 90, "Angle of the baked sun above the horizon", unit=Unit.DEGREES, when=_above_zero("hillshade")
+    )
 
 
 @dataclass(frozen=True, kw_only=True)
-class Sea(Group):
+class Sea(Group, section="Surface", idle="NO_SEA"):
     """The water surface at Z = 0, a child of the island."""
 
     enabled: bool = switch(True, "Add a sea surface", label="Sea")
-    horizon: bool = switch(True, "In renders, extend the sea to the horizon", label="Render to Horizon")
+    horizon: bool = switch(
+        True, "In renders, extend the sea to the horizon", label="Render to Horizon", idle="PLAIN ENDLESS"
+    )
     surf: float = real(0.5, 0, 1, "Foam along the shore, in renders")
     ripples: float = real(0.5, 0, 1, "Strength of the waves, in renders")
 
 
 @dataclass(frozen=True, kw_only=True)
-class Attributes(Group, modes="ISLAND PLAIN HEIGHTMAP"):
+class Attributes(Group, section="Surface", idle="ENDLESS"):
     """Float attributes on the vertices, for shaders and Geometry Nodes."""
 
-    flow: bool = switch(False, "Write 'flow': how much land drains through here, 0 to 1 on a log scale")
-    wear: bool = switch(False, "Write 'wear': metres of ground that erosion removed")
-    deposit: bool = switch(False, "Write 'deposit': metres of sediment and scree laid down")
+    flow: bool = switch(
+        False, "Write 'flow': how much land drains through here, 0 to 1 on a log scale", idle="UNERODED"
+    )
+    wear: bool = switch(False, "Write 'wear': metres of ground that erosion removed", idle="UNERODED")
+    deposit: bool = switch(False, "Write 'deposit': metres of sediment and scree laid down", idle="UNERODED")
     slope: bool = switch(False, "Write 'slope': steepness in radians")
     water_depth: bool = switch(False, "Write 'water_depth': metres of sea, lake or river")
     biomes: bool = switch(False, "Write 'biome_forest', 'biome_grass' and the rest: shares that sum to 1 on land")
@@ -302,12 +354,13 @@ class Settings(Group, root=True):
             "HEIGHTMAP": "An imported heightmap",
         },
         "What the land starts from",
+        idle="ENDLESS",
     )
 
+    world: World = World()
     landform: Landform = Landform()
     ridges: Ridges = Ridges()
     coast: Coast = Coast()
-    world: World = World()
     plain: Plain = Plain()
     heightmap: Heightmap = Heightmap()
     detail: Detail = Detail()
@@ -322,7 +375,7 @@ class Settings(Group, root=True):
     attributes: Attributes = Attributes()
 
     height = View(
-        Parameter(Kind.REAL, 0.55, "Height of the peak above the sea", 0, 1e6, Unit.METRES),
+        Parameter(Kind.REAL, 0.55, "Height of the peak above the sea", 0, 1e6, Unit.METRES, idle="HEIGHTMAP"),
         stored="relief",
         read=lambda settings: settings.relief * settings.size,
         write=lambda settings, height: height / settings.size,

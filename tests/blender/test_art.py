@@ -57,10 +57,10 @@ def test_an_empty_guide_does_nothing_and_a_lost_one_is_named(island, addon):
     before = land(island)
     guide.location.x = 900
     assert np.array_equal(land(island), before)
-    assert "encloses no land" in addon("blender.panels").current_hold(island.data).reason
+    assert "encloses no land" in addon("blender.main_panel").current_hold(island.data).reason
     guide.location.x = 0
     land(island)
-    assert addon("blender.panels").current_hold(island.data) is None
+    assert addon("blender.main_panel").current_hold(island.data) is None
 
 
 def lift(mesh, **changes):

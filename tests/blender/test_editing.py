@@ -129,7 +129,7 @@ def test_opening_never_rebuilds(island, tmp_path):
 
 
 def reason(addon, mesh):
-    return addon("blender.panels").current_hold(mesh).reason
+    return addon("blender.main_panel").current_hold(mesh).reason
 
 
 def triangulate(island):
@@ -161,7 +161,7 @@ def test_work_by_hand_is_kept_until_it_is_given_up(island, addon, edit, message)
 
 def test_keeping_a_plain_mesh(island, addon):
     bpy.ops.island.keep_mesh()
-    assert not addon("blender.properties").stored(island.data)
+    assert not addon("blender.stored").stored(island.data)
     assert shows(island.data)
     assert names() == ["Island", "Island Sea"]
 

@@ -61,10 +61,10 @@ def test_random_use(seed, addon, tmp_path):
         bpy.context.view_layer.update()
         for mesh in {each.data for each in islands()}:
             settings, inputs = (
-                addon("blender.properties").read_settings(mesh.island),
+                addon("blender.stored").read_settings(mesh.island),
                 addon("blender.sources").read_inputs(mesh),
             )
-            terrain = addon("core.stages").finish(pipeline.build(settings, inputs))
+            terrain = addon("core.steps").finish(pipeline.build(settings, inputs))
             assert np.array_equal(positions(mesh)[:, 2], terrain.heights.ravel())
             assert np.array_equal(colors(mesh).ravel(), terrain.colors.ravel())
         seas = [each.parent for each in bpy.data.objects if "island_sea" in each]

@@ -16,11 +16,11 @@ def test_format_1(addon):
     settings = load_settings(FIXTURES / "format-1.json")
     assert (settings.seed, settings.erosion.fjords, settings.detail.method) == (7, 0.9, "OCTAVES")
     bpy.ops.wm.open_mainfile(filepath=str(FIXTURES / "format-1.blend"))
-    mesh, panels = bpy.data.objects["Island"].data, addon("blender.panels")
+    mesh, panels = bpy.data.objects["Island"].data, addon("blender.main_panel")
     before = positions(mesh).tolist(), bpy.data.objects["Chunk 0 0"].session_uid
     assert {"Island Ridge", "Island Sea", "World", "hm"} <= set(names())
     assert (positions(mesh).tolist(), bpy.data.objects["Chunk 0 0"].session_uid) == before
-    assert addon("blender.properties").read_settings(mesh.island).as_dict() == settings.as_dict()
+    assert addon("blender.stored").read_settings(mesh.island).as_dict() == settings.as_dict()
     assert panels.current_hold(mesh) is None
 
     mesh.island.seed = 8

@@ -7,7 +7,6 @@ from island_addon.core import pipeline
 from island_addon.core.filters import soften
 from island_addon.core.presets import built_in
 from island_addon.core.resampling import resample
-from island_addon.core.schema import Kind, walk
 from island_addon.core.shape.coastline import SAMPLES, outline
 from island_addon.core.shape.layout import lay_out
 from island_addon.core.shape.ridges import walk as ridge_walk
@@ -88,39 +87,6 @@ def test_no_direction_of_the_grid_is_favoured():
         weights = power[ring] * np.abs(waves[ring]) ** 4
         harmonics.append([np.average(np.cos(order * np.angle(waves[ring])), weights=weights) for order in (4, 8)])
     assert np.abs(np.mean(harmonics, 0)).max() < 0.06
-
-
-def context_for(path):
-    """Settings under which a parameter has something to act on."""
-    methods = {"voss": "DIAMOND_SQUARE", "covariance": "CIRCULANT", "correlation_length": "CIRCULANT"}
-    group, _, name = path.partition(".")
-    if group == "detail" and name not in {"amount", "method"}:
-        return {"detail.method": methods.get(name, "OCTAVES")}
-    return {
-        "plain": {"mode": "PLAIN", "detail.method": "OCTAVES"},
-        "terraces": {"terraces.strength": 0.5},
-        "shading": {"shading.hillshade": 0.5},
-    }.get(group, {})
-
-
-SHOWN_ELSEWHERE = ("sea.", "attributes.", "heightmap.", "world.", "faceted")
-
-
-@pytest.mark.parametrize(
-    ("path", "parameter"), [each for each in walk(Settings) if not each[0].startswith(SHOWN_ELSEWHERE)]
-)
-def test_every_control_changes_something(path, parameter):
-    base = Settings(seed=1).updated(context_for(path))
-    other = {
-        Kind.SWITCH: lambda: not parameter.default,
-        Kind.COLOR: lambda: (1, 0, 1),
-        Kind.CHOICE: lambda: parameter.choices[1][0],
-    }.get(parameter.kind, lambda: parameter.low if parameter.low != parameter.default else min(parameter.high, 0.7))()
-    before, after = (
-        generate(base),
-        generate(base.updated({path: 0 if path == "seed" else other} if path != "seed" else {"seed": 2})),
-    )
-    assert not (np.array_equal(before.heights, after.heights) and np.array_equal(before.colors, after.colors))
 
 
 def test_the_coast_is_the_fourier_series():

@@ -20,7 +20,7 @@ from mathutils import Euler
 
 PACKAGE = next(name for name in bpy.context.preferences.addons.keys() if name.endswith("island_addon"))  # noqa: SIM118
 addon = importlib.import_module(PACKAGE)
-live, arrays, properties = (importlib.import_module(f"{PACKAGE}.blender.{n}") for n in ("live", "arrays", "properties"))
+live, arrays, stored = (importlib.import_module(f"{PACKAGE}.blender.{n}") for n in ("live", "arrays", "stored"))
 step_seconds = []
 
 
@@ -77,7 +77,7 @@ def heights():
 
 
 def is_whole():
-    return np.array_equal(heights(), addon.generate(properties.read_settings(mesh().island)).heights.ravel())
+    return np.array_equal(heights(), addon.generate(stored.read_settings(mesh().island)).heights.ravel())
 
 
 def settle():

@@ -1,5 +1,6 @@
 """Adding, freezing and exporting an endless world."""
 
+import math
 from pathlib import Path
 from typing import Any
 
@@ -10,11 +11,11 @@ from ...core.formats.options import Region
 from ...core.formats.region_export import TILE_TARGETS, region_steps
 from ...core.settings import Settings
 from ...core.steps import Steps
-from ..hand_off import Exporter
+from ..base_operators import DECLARED, AddingOperator, IslandOperator
+from ..exporting import Exporter, source_of
 from ..islands import active_island, new_terrain_object
-from ..operators import DECLARED, AddingOperator, IslandOperator
-from ..properties import operator_options, read_group, read_settings
-from ..rows import draw_rows
+from ..properties import operator_options
+from ..stored import read_group
 from . import streaming
 
 
@@ -74,7 +75,7 @@ class ExportRegion(Exporter):
 
     def draw(self, context: Any) -> None:
         layout: Any = self.layout
-        draw_rows(layout, self, Region)
+        super().draw(context)
         layout.prop(self, "overwrite")
         layout.label(text="For tiles, end the name in")
         layout.label(text=".png, .r16, .raw or .exr")
@@ -84,10 +85,10 @@ class ExportRegion(Exporter):
         return super().invoke(context, event)
 
     def steps(self, island: Any, path: Path, options: Any) -> Steps[str]:
-        settings, (east, north, up) = read_settings(island.data.island), island.matrix_world.to_scale()
-        if east <= 0 or max(abs(east - north), abs(east - up)) > 1e-4 * east:
-            raise ValueError("The world's scale must be positive, and equal on all axes")
-        return region_steps(settings.updated({"size": settings.size * round(east, 6)}), path, options, self.overwrite)
+        source = source_of(island)
+        if not math.isclose(*source.scale, rel_tol=1e-4):
+            raise ValueError("A world's scale must be equal on all axes")
+        return region_steps(source.settings.updated({"size": source.width}), path, options, self.overwrite)
 
 
 CLASSES = AddWorld, FreezeRegion, ExportRegion

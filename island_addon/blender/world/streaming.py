@@ -11,18 +11,18 @@ import bpy
 from mathutils import Vector
 
 from ...core.settings import Settings
-from ...core.steps import Steps, finish
+from ...core.steps import Task, finish
 from ...core.world import chunks
 from ...core.world.lod import wanted_chunks
 from .. import render_job, viewport
-from ..properties import read_settings, stored
+from ..stored import read_settings, stored
 from . import tiles
 from .tiles import Place, Version
 
 SLICE = 0.015
 IDLE = 0.1
 
-_building: dict[tuple[Settings, Place], Steps[chunks.Chunk]] = {}  # at most one, which a timer is part way through
+_building: dict[tuple[Settings, Place], Task[chunks.Chunk]] = {}  # at most one, which a timer is part way through
 _homes: dict[int, tuple[int, Any]] = {}  # by session_uid, each tile's world and its matrix when last seen
 _rendering = False
 _busy = False
@@ -103,15 +103,11 @@ def update(world: Any, point: tuple[float, float], deadline: float) -> bool:
 
 
 def _chunk(settings: Settings, place: Place, deadline: float) -> chunks.Chunk | None:
-    steps = _building.pop((settings, place), None) or chunks.chunk_steps(settings, *place)
+    task = _building.pop((settings, place), None) or Task(chunks.chunk_steps(settings, *place))
     _building.clear()
-    try:
-        while time.perf_counter() <= deadline:
-            next(steps)
-    except StopIteration as stop:
-        chunk: chunks.Chunk = stop.value
-        return chunk
-    _building[settings, place] = steps
+    if task.work(deadline - time.perf_counter()):
+        return task.result
+    _building[settings, place] = task
     return None
 
 

@@ -16,6 +16,7 @@ from ...core.world.chunks import Chunk
 from ...core.world.lod import chunk_topology
 from .. import arrays, materials
 from .. import mesh as meshes
+from ..users import adopt
 
 MARK = "island_chunk"
 TEXTURE_PERIOD = 128  # chunks; shaders lose precision further out
@@ -72,10 +73,8 @@ def _placed(world: Any, mesh: Any, size: float, place: Place, version: Version) 
     mesh[materials.OFFSET] = [
         float((each + TEXTURE_PERIOD // 2) % TEXTURE_PERIOD - TEXTURE_PERIOD // 2) for each in (*place, 0)
     ]
-    tile: Any = bpy.data.objects.new(mesh.name, mesh)
-    tile.parent, tile.location = world, (place[0] * size, place[1] * size, 0)
-    for collection in world.users_collection:
-        collection.objects.link(tile)
+    tile = adopt(world, bpy.data.objects.new(mesh.name, mesh))
+    tile.location = place[0] * size, place[1] * size, 0
     tile[MARK] = {
         "place": place,
         "version": version,

@@ -1,6 +1,5 @@
-"""The export and import operators."""
+"""The export operators."""
 
-import time
 from pathlib import Path
 from typing import Any
 
@@ -9,19 +8,26 @@ import bpy
 from ..core.formats.engines import TARGETS, nearest_size
 from ..core.formats.game_export import game_steps
 from ..core.formats.heightmap_export import heightmap_steps
-from ..core.formats.heightmap_import import IMAGE_SUFFIXES, RAW_SUFFIXES, read_heightmap
-from ..core.formats.options import GameExport, HeightmapExport, HeightmapImport
-from ..core.schema import Group
+from ..core.formats.options import GameExport, HeightmapExport
+from ..core.schema import Group, parameters
 from ..core.source import Source
-from ..core.steps import Steps, finish
-from . import guards, handwork, images, live, viewport
-from .islands import active_island, add_island
-from .operators import USER_ERRORS, AddingOperator, FileOperator
-from .properties import operator_options, read_group, read_settings
+from ..core.steps import Steps, Task, finish
+from . import guards, handwork, live
+from .base_operators import USER_ERRORS, FileOperator
+from .islands import active_island
+from .properties import operator_options
 from .rows import draw_rows
 from .sources import read_inputs
+from .stored import read_group, read_settings
 
 SLICE = 0.05  # seconds of work between two redraws
+
+
+def _scale_of(island: Any) -> tuple[float, float]:
+    east, north, up = island.matrix_world.to_scale()
+    if abs(east - north) > 1e-4 * east or min(east, up) <= 0:
+        raise ValueError("The object's scale must be positive, and equal in X and Y")
+    return round(east, 6), round(up, 6)
 
 
 def source_of(island: Any) -> Source:
@@ -33,10 +39,7 @@ def source_of(island: Any) -> Source:
             "This export is generated afresh, and would lack the edits made to the mesh."
             " Leave Edit Mode, discard the edits, or use File > Export > glTF 2.0"
         )
-    east, north, up = island.matrix_world.to_scale()
-    if abs(east - north) > 1e-4 * east or min(east, up) <= 0:
-        raise ValueError("The island's scale must be positive, and equal in X and Y")
-    return Source(read_settings(mesh.island), read_inputs(mesh), island.name, (round(east, 6), round(up, 6)))
+    return Source(read_settings(mesh.island), read_inputs(mesh), island.name, _scale_of(island))
 
 
 class Exporter(FileOperator):
@@ -45,7 +48,7 @@ class Exporter(FileOperator):
     bl_options = set()
     for_worlds = False
     group: type[Group]
-    _steps: Steps[str]
+    _task: Task[str]
 
     def steps(self, island: Any, path: Path, options: Any) -> Steps[str]:
         raise NotImplementedError
@@ -54,7 +57,7 @@ class Exporter(FileOperator):
         return (".glb",)
 
     def draw(self, context: Any) -> None:
-        draw_rows(self.layout, self, self.group)
+        draw_rows(self.layout, self, parameters(self.group))
 
     def invoke(self, context: Any, event: Any) -> Any:
         self.filepath = self.filepath or bpy.path.clean_name(active_island(context).name)
@@ -63,7 +66,7 @@ class Exporter(FileOperator):
     def execute(self, context: Any) -> Any:
         if bpy.app.background or not self.options.is_invoke:
             return super().execute(context)
-        self._steps = self._all_steps(active_island(context))
+        self._task = Task(self._all_steps(active_island(context)))
         self._timer = context.window_manager.event_timer_add(0.001, window=context.window)
         context.window_manager.modal_handler_add(self)
         return {"RUNNING_MODAL"}
@@ -79,13 +82,10 @@ class Exporter(FileOperator):
         message = "Export cancelled"
         if event.type != "ESC":
             try:
-                start, progress = time.perf_counter(), next(self._steps)
-                while time.perf_counter() - start < SLICE:
-                    progress = next(self._steps)
-                context.workspace.status_text_set(f"Exporting: {progress:.0%}. Esc cancels")
-                return {"RUNNING_MODAL"}
-            except StopIteration as stop:
-                message = stop.value
+                if not self._task.work(SLICE):
+                    context.workspace.status_text_set(f"Exporting: {self._task.progress:.0%}. Esc cancels")
+                    return {"RUNNING_MODAL"}
+                message = self._task.result
             except USER_ERRORS as error:
                 level, message = "ERROR", str(error)
         self.cancel(context)
@@ -94,7 +94,7 @@ class Exporter(FileOperator):
 
     def cancel(self, context: Any) -> None:
         if hasattr(self, "_timer"):  # not so when the file browser is cancelled
-            self._steps.close()
+            self._task.steps.close()
             context.window_manager.event_timer_remove(self._timer)
             context.workspace.status_text_set(None)
 
@@ -136,29 +136,9 @@ class ExportGameMesh(Exporter):
         return game_steps(source_of(island), path, options)
 
 
-@operator_options(HeightmapImport, ";".join(f"*{suffix}" for suffix in IMAGE_SUFFIXES + RAW_SUFFIXES))
-class ImportHeightmap(FileOperator, AddingOperator):
-    """Make a live terrain from a heightmap, to erode, colour and export"""
-
-    bl_idname = "island.import_heightmap"
-    bl_label = "Import Heightmap"
-
-    def draw(self, context: Any) -> None:
-        draw_rows(self.layout, self, HeightmapImport)
-
-    def act(self, context: Any, island: Any) -> None:
-        path = self.path
-        settings, values = read_heightmap(path, read_group(self, HeightmapImport), images.decode)
-        viewport.look_at(context, add_island(context, settings, path.stem, values), settings.size)
-
-
 def draw_export_menu(menu: Any, context: Any) -> None:
     menu.layout.operator(ExportHeightmap.bl_idname, text="Island Heightmap (.png/.raw/.exr)")
     menu.layout.operator(ExportGameMesh.bl_idname, text="Island Game Mesh (.glb)")
 
 
-def draw_import_menu(menu: Any, context: Any) -> None:
-    menu.layout.operator(ImportHeightmap.bl_idname, text="Heightmap as Terrain (.png/.tif/.exr/.raw)")
-
-
-CLASSES = ExportHeightmap, ExportGameMesh, ImportHeightmap
+CLASSES = ExportHeightmap, ExportGameMesh

@@ -1,0 +1,61 @@
+"""Every control that the sidebar shows changes something, for each kind of terrain."""
+
+import numpy as np
+import pytest
+
+from island_addon import Guides, Settings, generate, generate_chunk, random_field
+from island_addon.core.relevance import circumstances, controls, matters
+from island_addon.core.schema import Kind, groups, parameters
+
+BUSY = {"seed": 1, "terraces.strength": 0.2, "shading.hillshade": 0.5}
+MOUNTAINS = np.linspace(0, 1, 64) * (0.5 + random_field(resolution=64, seed=2) / 8)
+DRAWN = Guides(coasts=[[(-2, -1.5), (2, -1.5), (0.3, 0), (1.8, 1.8), (-1.8, 1.8)]], ridges=[[(-1, 1), (-1, -0.5)]])
+CASES = {
+    "island": {},
+    "uneroded": {"erosion.enabled": False},
+    "drawn": {},
+    "octaves": {"detail.method": "OCTAVES"},
+    "diamond-square": {"detail.method": "DIAMOND_SQUARE"},
+    "circulant": {"detail.method": "CIRCULANT"},
+    "dry plain": {"mode": "PLAIN"},
+    "plain with sea": {"mode": "PLAIN", "plain.sea_level": 0.6},
+    "heightmap": {"mode": "HEIGHTMAP", "heightmap.high": 1},
+    "heightmap with sea": {"mode": "HEIGHTMAP", "heightmap.high": 1, "heightmap.sea_level": 0.1},
+    "continent": {"world.kind": "CONTINENT"},
+    "ocean": {"world.kind": "OCEAN"},
+}
+# The tests of the Blender side cover these.
+NOT_IN_THE_ARRAYS = ("sea.", "world.distance")
+
+
+def look(case, settings):
+    if case in {"continent", "ocean"}:
+        parts = [generate_chunk(settings, x, y) for x, y in ((0, 0), (1, 0), (1, 1))]
+    else:
+        parts = [generate(settings, heightmap=MOUNTAINS, guides=DRAWN if case == "drawn" else None)]
+    return [array.tobytes() for each in parts for array in (each.heights, each.colors, *each.attributes.values())]
+
+
+def others(parameter, value):
+    if parameter.kind is Kind.CHOICE:
+        return [key for key, _ in parameter.choices if key != value]
+    return {Kind.SWITCH: [not value], Kind.COLOR: [(1, 0, 1)]}.get(parameter.kind, [parameter.low, parameter.high])
+
+
+@pytest.mark.parametrize("case", CASES)
+def test_every_control_shown_changes_something(case):
+    base = Settings().updated(BUSY | CASES[case])
+    now = circumstances(base, case in {"continent", "ocean"}, ["COAST", "RIDGE"] if case == "drawn" else [])
+    before, idle = look(case, base), []
+    for stage, group in groups(Settings).items():
+        greyed = group.section == "Erosion" and not base.erosion.enabled
+        if not matters(group, now) or greyed or ("detail.method" in CASES[case] and stage != "detail"):
+            continue
+        for name, parameter in controls(group, values := getattr(base, stage), now).items():
+            if (path := f"{stage}.{name}").startswith(NOT_IN_THE_ARRAYS) or name not in parameters(group):
+                continue
+            if all(
+                look(case, base.updated({path: each})) == before for each in others(parameter, getattr(values, name))
+            ):
+                idle.append(path)
+    assert idle == []
