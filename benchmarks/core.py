@@ -16,7 +16,7 @@ import numpy as np
 
 from island_addon import Settings, export_heightmap, generate, random_field
 from island_addon.core.erosion.stream_power import incise
-from island_addon.core.formats.adaptive_mesh import Mesher
+from island_addon.core.meshing.fitting import fit
 from island_addon.core.steps import finish
 from island_addon.core.water.depressions import drain
 from island_addon.core.water.dry_cells import DryCells
@@ -75,10 +75,10 @@ def exports(folder):
         "export for Unreal": lambda seed: export_heightmap(Settings(seed=seed), folder / "a.png", resolution=2017),
     }
     report(2017, median_ms(jobs, rounds=1))
-    for seed in range(41_000, 41_003):
+    for seed in 0, *range(41_000, 41_004):
         heights, error = generate(Settings(seed=seed, resolution=1025)).heights, 0.005 * Settings().height
-        times = median_ms({"adaptive mesh": lambda _, h=heights, e=error: finish(Mesher(h).fit(e))}, rounds=1)
-        counts = f"{len(finish(Mesher(heights).fit(error)).triangles) / 2**21:.1%} of the triangles"
+        times = median_ms({"adaptive mesh": lambda _, h=heights, e=error: finish(fit(h, e))}, rounds=1)
+        counts = f"{len(finish(fit(heights, error)).triangles) / 2**21:.1%} of the triangles"
         if "NODE_PATH" in os.environ:
             heights.tofile(folder / "heights")
             ms, count = json.loads(subprocess.check_output(["node", "-e", MARTINI, folder / "heights", str(error)]))

@@ -13,7 +13,7 @@ LAYERS = [
     ("core.formats",),
     ("core.pipeline", "core.source", "core.world"),
     ("core.graph", "core.land", "core.ground"),
-    ("core.shape", "core.erosion", "core.water", "core.surface", "core.fields", "core.art"),
+    ("core.shape", "core.erosion", "core.water", "core.surface", "core.fields", "core.art", "core.meshing"),
     ("core.presets",),
     ("core.settings",),
     ("core",),

@@ -30,7 +30,7 @@ NOT_IN_THE_ARRAYS = ("sea.", "world.distance")
 
 def look(case, settings):
     if case in {"continent", "ocean"}:
-        parts = [generate_chunk(settings, x, y) for x, y in ((0, 0), (1, 0), (1, 1))]
+        parts = [generate_chunk(settings, x, y) for x, y in ((0, 0), (1, 0), (2, 1))]
     else:
         parts = [generate(settings, heightmap=MOUNTAINS, guides=DRAWN if case == "drawn" else None)]
     return [array.tobytes() for each in parts for array in (each.heights, each.colors, *each.attributes.values())]

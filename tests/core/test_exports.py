@@ -7,9 +7,9 @@ from hypothesis import strategies as st
 from PIL import Image
 
 from island_addon import Settings, export_gltf, export_heightmap, generate, random_field
-from island_addon.core.formats.adaptive_mesh import Mesher
 from island_addon.core.formats.heightmap_export import heightmap_steps
 from island_addon.core.formats.options import HeightmapExport
+from island_addon.core.meshing.fitting import fit
 from island_addon.core.source import Source
 from island_addon.core.steps import finish
 
@@ -125,10 +125,12 @@ def measured_error(heights, rows, columns, levels):
     return worst
 
 
-@given(st.integers(0, 999), st.sampled_from([9, 17, 33]), st.floats(0, 2), st.sampled_from([0, 2, 50, 400]))
+@given(st.integers(0, 999), st.sampled_from([8, 9, 20, 33, 70]), st.floats(0, 2), st.sampled_from([0, 2, 50, 400]))
 def test_an_adaptive_mesh_is_whole_and_its_error_true(seed, size, max_error, budget):
     heights = random_field("SPECTRAL", resolution=size, seed=seed)
-    triangles, error = finish(Mesher(heights).fit(max_error, budget))
+    if seed % 3 == 0:  # flats and steps make ties, and points on edges
+        heights = heights.round()
+    triangles, error = finish(fit(heights, max_error, budget))
     rows, columns = np.divmod(triangles, size)
     assert error == pytest.approx(measured_error(heights, rows, columns, heights.take(triangles)), abs=1e-5)
     assert len(triangles) <= budget if budget else error <= max_error + 1e-6
@@ -138,6 +140,11 @@ def test_an_adaptive_mesh_is_whole_and_its_error_true(seed, size, max_error, bud
     edges = set(zip(triangles.ravel().tolist(), np.roll(triangles, 1, 1).ravel().tolist(), strict=True))
     for start, end in edges - {edge[::-1] for edge in edges}:
         assert any(a == b and a in {0, size - 1} for a, b in zip(divmod(start, size), divmod(end, size), strict=True))
+
+
+def test_the_default_island_needs_a_twentieth_of_its_triangles():
+    heights = generate(Settings(resolution=1025)).heights
+    assert len(finish(fit(heights, 0.005 * Settings().height)).triangles) <= 0.05 * 2 * 1024**2
 
 
 @pytest.mark.parametrize("colors", ["VERTEX", "TEXTURES"])

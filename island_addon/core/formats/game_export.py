@@ -9,6 +9,7 @@ from ..files import replacing, with_suffix
 from ..filters import unit_normals
 from ..graph import Graph
 from ..grid import Field, Index
+from ..meshing.fitting import Fit, fit
 from ..pipeline import results
 from ..resampling import resample
 from ..source import Source
@@ -16,8 +17,6 @@ from ..steps import Steps, part
 from ..surface.paint import water_colors
 from ..surface.sea import RADIUS, is_surrounded
 from ..topology import grid_topology
-from .adaptive_mesh import Fit, Mesher
-from .engines import nearest_size
 from .gltf import Document
 from .images import to_srgb
 from .maps import normal_map
@@ -50,10 +49,10 @@ class _Model:
         result: Field = positions[:, :2] / self.lengths * (1 - 1 / sides) * np.array([1, -1], np.float32) + 0.5
         return result
 
-    def add(self, name: str, material: int, fit: Fit, textured: bool) -> None:
+    def add(self, name: str, material: int, mesh: Fit, textured: bool) -> None:
         used = np.zeros(self.heights.size, np.bool_)
-        used[fit.triangles] = True
-        cells, triangles = np.flatnonzero(used), (np.cumsum(used) - 1).take(fit.triangles)
+        used[mesh.triangles] = True
+        cells, triangles = np.flatnonzero(used), (np.cumsum(used) - 1).take(mesh.triangles)
         places = np.array(np.divmod(cells, self.heights.shape[1])[::-1]).T * self.spacing - self.lengths / 2
         positions = np.column_stack([places, self.heights.take(cells)]).astype(np.float32)
         vertices = {"POSITION": positions, "TEXCOORD_0": self._uvs(positions, self.heights.shape)}
@@ -64,7 +63,9 @@ class _Model:
             vertices["COLOR_0"] = self.colors.reshape(-1, 4)[cells, :3]
             if not self.source.settings.faceted:  # without normals, glTF is shaded flat
                 vertices["NORMAL"] = _vertex_normals(positions, triangles)
-        self.document.mesh(name, material, triangles, vertices, {"triangles": len(triangles), "max_error_m": fit.error})
+        self.document.mesh(
+            name, material, triangles, vertices, {"triangles": len(triangles), "max_error_m": mesh.error}
+        )
 
     def add_sea(self) -> Steps[None]:
         settings = self.source.settings
@@ -98,26 +99,24 @@ def _vertex_normals(positions: Field, triangles: Index) -> Field:
 def game_steps(source: Source, path: Path, options: GameExport) -> Steps[str]:
     """Returns a sentence on what was written."""
     path = with_suffix(path, (".glb",), "glTF")
-    resolution = nearest_size([2**n + 1 for n in range(3, 13)], options.resolution, "an adaptive mesh")
     sea_triangles = options.sea * (SEA_CORNERS - 2)
     if 0 < options.triangles < sea_triangles + 2:
         raise ValueError(f"triangles must be 0 or at least {sea_triangles + 2}, not {options.triangles}")
     with replacing(path) as staged:
-        land = yield from _Model.generate(source, resolution)
-        land.heights, land.colors = (resample(each, resolution, cubic=False) for each in (land.heights, land.colors))
+        model = yield from _Model.generate(source, options.resolution)
         textures = []
         if textured := options.colors == "TEXTURES":
-            for pixels in to_srgb(land.colors), normal_map(land.heights, land.spacing):
-                textures.append((yield from part(land.document.texture(pixels), 0.6, 0.6)))
-        material = land.document.material("Land", 0.9, *textures)
-        mesher, budget, fits = Mesher(land.heights), options.triangles and options.triangles - sea_triangles, []
+            for pixels in to_srgb(model.colors), normal_map(model.heights, model.spacing):
+                textures.append((yield from part(model.document.texture(pixels), 0.6, 0.6)))
+        material = model.document.material("Land", 0.9, *textures)
+        budget, fits = options.triangles and options.triangles - sea_triangles, []
         for level in range(options.levels):
-            fits.append((yield from part(mesher.fit(options.max_error, budget), 0.7 if not level else 1, 1)))
-            land.add(f"{source.name}_LOD{level}" if options.levels > 1 else source.name, material, fits[-1], textured)
+            fits.append((yield from part(fit(model.heights, options.max_error, budget), 0.7 if not level else 1, 1)))
+            model.add(f"{source.name}_LOD{level}" if options.levels > 1 else source.name, material, fits[-1], textured)
             budget = max(len(fits[-1].triangles) // 4, 2)
         if options.sea:
-            yield from land.add_sea()
-        land.write(staged)
+            yield from model.add_sea()
+        model.write(staged)
     return f"Wrote {path.name}: {len(fits[0].triangles):,} triangles of land, at most {fits[0].error:.4g} m off"
 
 
@@ -125,12 +124,12 @@ def grid_steps(source: Source, path: Path) -> Steps[str]:
     """The mesh as Blender would have it: every vertex, with its colour."""
     path, settings = with_suffix(path, (".glb",), "glTF"), source.settings
     with replacing(path) as staged:
-        land = yield from _Model.generate(source, settings.resolution)
-        topology = yield from part(grid_topology(land.heights.shape, triangles=True), 0.6, 0.8)
-        land.add(
-            source.name, land.document.material("Land", 0.9), Fit(topology.corner_vertices.astype(np.intp), 0), False
+        model = yield from _Model.generate(source, settings.resolution)
+        topology = yield from part(grid_topology(model.heights.shape, triangles=True), 0.6, 0.8)
+        model.add(
+            source.name, model.document.material("Land", 0.9), Fit(topology.corner_vertices.astype(np.intp), 0), False
         )
-        if settings.sea.enabled and land.heights.min() < 0:
-            yield from land.add_sea()
-        land.write(staged)
+        if settings.sea.enabled and model.heights.min() < 0:
+            yield from model.add_sea()
+        model.write(staged)
     return f"Wrote {path.name}: {len(topology.corner_vertices):,} triangles of land"

@@ -29,7 +29,7 @@ class HeightmapExport(Group, root=True):
 class GameExport(Group, root=True):
     """A glTF whose triangles go where the land needs them."""
 
-    resolution: int = integer(1025, 8, 4097, "Samples along a side that the mesh is fitted to: the nearest 2^n + 1")
+    resolution: int = integer(1025, 8, 4097, "Samples along a side that the mesh is fitted to, and the textures' size")
     triangles: int = integer(50_000, 0, 2**25, "Most triangles, with the sea's. 0 sets no limit", slider=(0, 500_000))
     max_error: float = real(0, 0, 1e6, "Stop adding triangles at this height error. 0 sets no limit", unit=Unit.METRES)
     levels: int = integer(1, 1, 6, "Levels of detail, each with a quarter of the last one's triangles")

@@ -1,0 +1,1 @@
+"""Fits few triangles to a heightfield."""
