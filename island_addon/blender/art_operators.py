@@ -3,14 +3,9 @@
 from typing import Any
 
 import bpy
-import numpy as np
 from bpy.props import EnumProperty
 
-from ..core.art.curves import evenly, shorelines
-from ..core.pipeline import build
-from ..core.shape.layout import lay_out
-from ..core.shape.ridges import walk
-from ..core.steps import finish
+from ..core.tracing import traced_coast, traced_ridges
 from . import guides, handwork, holders, live
 from .base_operators import ChangingOperator
 from .sources import read_inputs
@@ -81,18 +76,7 @@ class MakeEditable(GuideOperator):
         ]:
             self.edit(context, existing[0])
             return
-        half = settings.size / 2
-        if self.kind == "COAST":
-            loops = shorelines(finish(build(settings, read_inputs(island.data), 128)).heights)
-            outlines = [np.stack([each.real, each.imag, 0 * each.real], 1) for each in loops if len(each) >= 12]
-            lines = [evenly(each, 0.09, closed=True)[:-1] * half for each in outlines]
-        else:
-            form = settings.landform
-            layout = lay_out(settings.seed, form.variety, form.elongation)
-            main = next(walk(settings.seed, settings.ridges, layout, settings.coast.radius, form.plains))
-            places, heights = layout.stretched(np.array(main[:2])) * half, np.array(main[2:])
-            ends = np.stack([places.real, places.imag, heights / heights.max() * settings.height], -1)
-            lines = list(np.linspace(ends[0], ends[1], 3, axis=1))
+        lines = (traced_coast if self.kind == "COAST" else traced_ridges)(settings, read_inputs(island.data))
         self.edit(context, guides.add_guide(island, self.kind, lines))
         live.request(island.data)
 
@@ -110,6 +94,8 @@ class ClearLayer(ArtOperator):
         holders.store(island.data.island, self.layer.lower(), [])
         island.data.island.built_inputs = "cleared"  # the mesh still shows the layer
         live.request(island.data)
+        if hold := live.holds.get(island.data.session_uid):
+            self.report({"WARNING"}, hold.reason)
 
 
 CLASSES = DrawGuide, MakeEditable, ClearLayer

@@ -12,7 +12,7 @@ from ..core.formats.options import GameExport, HeightmapExport
 from ..core.schema import Group, parameters
 from ..core.source import Source
 from ..core.steps import Steps, Task, finish
-from . import guards, handwork, live
+from . import guards, handwork, live, migration
 from .base_operators import USER_ERRORS, FileOperator
 from .islands import active_island
 from .properties import operator_options
@@ -32,6 +32,7 @@ def _scale_of(island: Any) -> tuple[float, float]:
 
 def source_of(island: Any) -> Source:
     mesh = island.data
+    migration.upgrade(mesh)
     if handwork.capture(mesh):
         live.request(mesh)
     if mesh.is_editmode or guards.edited(mesh):

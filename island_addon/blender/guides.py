@@ -17,7 +17,9 @@ CLOSED = {"COAST", "SITE"}
 
 
 def guides_of(island: Any) -> list[Any]:
-    return [each for each in island.children if each.type == "CURVE" and each.get(MARK) in KINDS]
+    return [
+        each for each in island.children if each.type == "CURVE" and each.get(MARK) in KINDS and each.users_collection
+    ]
 
 
 def _owner(mesh: Any) -> Any:
@@ -77,17 +79,27 @@ def add_guide(island: Any, kind: str, lines: Iterable[Reals] = ()) -> Any:
 
 
 def keep_in_step(mesh: Any) -> None:
-    """Guides scale with Size, and a copy of an island gets copies of them."""
-    island, owner = mesh.island, _owner(mesh)
-    if not owner and island.guide_owner and (users := users_of(mesh)):
-        original: Any = bpy.data.objects.get(island.guide_owner)
-        if original and original not in users:
-            for guide in guides_of(original):
-                copy = guide.copy()
-                copy.data = guide.data.copy()
-                owner = adopt(users[0], copy).parent
-    if owner and island.guide_size not in {0, island.size} and island.size > 0:
+    """Guides scale with Size, are copied with an island, and pass to a linked duplicate that outlives it."""
+    island, users = mesh.island, users_of(mesh) if mesh.island.guides else []
+    if users and not _owner(mesh) and island.guide_owner not in {each.name for each in users}:
+        for guide in [each.object for each in island.guides if each.object and each.object.users_collection]:
+            if guide.parent:
+                guide = guide.copy()
+                guide.data = guide.data.copy()
+            adopt(users[0], guide)
+    if (owner := _owner(mesh)) and island.guide_size not in {0, island.size} and island.size > 0:
+        growth = island.size / island.guide_size
+        scaling = Matrix.Diagonal((growth, growth, 1 if island.mode == "HEIGHTMAP" else growth, 1))
         for guide in guides_of(owner):
-            guide.matrix_parent_inverse = Matrix.Scale(island.size / island.guide_size, 4) @ guide.matrix_parent_inverse
+            guide.matrix_parent_inverse = scaling @ guide.matrix_parent_inverse
     if (state := (owner.name if owner else "", island.size)) != (island.guide_owner, island.guide_size):
         island.guide_owner, island.guide_size = state
+    remember(mesh)
+
+
+def remember(mesh: Any) -> None:
+    present = guides_of(owner) if (owner := _owner(mesh)) else []
+    if present != [each.object for each in mesh.island.guides]:
+        mesh.island.guides.clear()
+        for guide in present:
+            mesh.island.guides.add().object = guide

@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from ..core.art.layers import as_heightfield
+from ..core.art.layers import as_heightfield, sculpt_layer
 from ..core.grid import Field
 from ..core.topology import vertex_positions
 from . import arrays, holders
@@ -12,29 +12,27 @@ from . import mesh as meshes
 
 
 def capture(mesh: Any) -> bool:
-    """Returns whether there were edits, and layers could hold them all."""
+    """Returns whether any edit became a layer."""
     grid, recorded = meshes.grid_of(mesh), meshes.recorded_checksums(mesh)
     if not grid or mesh.is_editmode or not all(name in mesh.attributes for name in meshes.BASELINES.values()):
         return False
     now = {name: arrays.read(mesh, name) for name in recorded if name in mesh.attributes}
     edited = {name: each for name, each in now.items() if arrays.checksum(each) != recorded[name]}
-    if (
-        not edited
-        or edited.keys() - meshes.BASELINES.keys()
-        or any(len(each) != len(mesh.vertices) for each in edited.values())
-    ):
-        return False
+    edited = {
+        name: each for name, each in edited.items() if name in meshes.BASELINES and len(each) == len(mesh.vertices)
+    }
     before = {name: arrays.read(mesh, meshes.BASELINES[name]).reshape(grid.shape) for name in edited}
     edited = {name: each.reshape(*grid.shape, -1) for name, each in edited.items()}
     if not all(np.isfinite(each).all() for each in edited.values()):
         return False
+    kept = dict(edited)
     if "position" in edited and not _keep_heights(mesh, edited["position"], before["position"]):
-        return False
+        del kept["position"]
     if meshes.COLOR in edited:
         _keep_colors(mesh, edited[meshes.COLOR], before[meshes.COLOR])
-    meshes.write_baselines(mesh, edited)
-    meshes.record_checksums(mesh, recorded | meshes.checksums_of(edited))
-    return True
+    meshes.write_baselines(mesh, kept)
+    meshes.record_checksums(mesh, recorded | meshes.checksums_of(kept))
+    return bool(kept)
 
 
 def _keep_heights(mesh: Any, positions: Field, before: Field) -> bool:
@@ -42,10 +40,10 @@ def _keep_heights(mesh: Any, positions: Field, before: Field) -> bool:
     shifts = (positions - vertex_positions(before, size))[..., :2] * ((max(before.shape) - 1) / size)
     if (heights := as_heightfield(shifts, positions[..., 2])) is None:
         return False
-    # Each resolution keeps its own layer, so that none is ever blurred by resampling.
-    by_shape = {each.values.shape: each.values for each in holders.load(mesh.island.sculpting)}
-    by_shape[before.shape] = (heights - before) / size + by_shape.get(before.shape, 0)
-    holders.store(mesh.island, "sculpting", by_shape.values())
+    # Each resolution starts a new layer, so that none is ever blurred by resampling.
+    stack = [each.values for each in holders.load(mesh.island.sculpting)]
+    earlier = stack.pop() if stack and stack[-1].shape == (*before.shape, 3) else None
+    holders.store(mesh.island, "sculpting", [*stack, sculpt_layer(before, heights, size, earlier)])
     # The vertices return to the grid, as the next capture expects them.
     positions[:] = vertex_positions(heights, size)
     meshes.write_layers(mesh, {"position": positions})

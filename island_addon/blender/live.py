@@ -13,7 +13,7 @@ from ..core import pipeline
 from ..core.inputs import Inputs
 from ..core.settings import Settings
 from ..core.steps import Task
-from . import guards, guides, handwork, render_job, sea, viewport
+from . import guards, guides, handwork, migration, render_job, sea, viewport
 from .build_record import built_settings, is_current
 from .rebuild import HeldError, Rebuild
 from .sources import read_inputs
@@ -48,6 +48,7 @@ def request(mesh: Any, at_once: bool = False, discard_edits: bool = False, input
     """Bring the mesh up to date, or note in `holds` why not. `inputs_only` says that no setting was touched."""
     if not (island := stored(mesh)):
         return
+    migration.upgrade(mesh)
     if island.is_world:
         streaming.after_change(bpy.context.scene)
         return

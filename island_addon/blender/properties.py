@@ -54,6 +54,8 @@ def property_classes(group: type[Group], on_change: Callable[[Any], None]) -> li
         classes += property_classes(inner, on_change)
         members[name] = bpy.props.PointerProperty(type=classes[-1], description=inner.__doc__)
     if group is Settings:
+        link = {"object": bpy.props.PointerProperty(type=bpy.types.Object)}
+        classes.append(type("IslandGuide", (bpy.types.PropertyGroup,), {"__annotations__": link}))
         hidden: dict[str, Any] = {"options": {"HIDDEN"}}
         members |= {
             "format_version": bpy.props.IntProperty(description="0 on a mesh that is no island", **hidden),
@@ -74,6 +76,9 @@ def property_classes(group: type[Group], on_change: Callable[[Any], None]) -> li
             "sculpting": bpy.props.PointerProperty(type=bpy.types.Mesh, description="Holds sculpted heights", **hidden),
             "painting": bpy.props.PointerProperty(type=bpy.types.Mesh, description="Holds painted colours", **hidden),
             "guide_owner": bpy.props.StringProperty(description="The object whose guides were last used", **hidden),
+            "guides": bpy.props.CollectionProperty(
+                type=classes[-1], description="So that appending brings them", **hidden
+            ),
             "guide_size": bpy.props.FloatProperty(description="The size that the guides are scaled for", **hidden),
             "erosion_mask": bpy.props.StringProperty(
                 name="Erosion Mask", description="Vertex group whose weights spare the land from erosion", update=update

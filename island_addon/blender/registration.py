@@ -13,6 +13,7 @@ from . import (
     importing,
     live,
     main_panel,
+    migration,
     operators,
     presets,
     render_job,
@@ -21,6 +22,7 @@ from . import (
     triggers,
 )
 from .properties import property_classes
+from .stored import stored
 from .world import operators as world_operators
 from .world import streaming
 
@@ -55,6 +57,8 @@ def _after_undo(*_: Any) -> None:
 
 def _after_load(*_: Any) -> None:
     live.forget()
+    for mesh in filter(stored, bpy.data.meshes):
+        migration.upgrade(mesh)
     sea_keeping.note_objects()
 
 

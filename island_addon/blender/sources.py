@@ -13,8 +13,10 @@ from .users import users_of
 
 def _erosion_mask(mesh: Any) -> Data | None:
     name, grid = mesh.island.erosion_mask, grid_of(mesh)
-    if not name or not grid or not (users := users_of(mesh)) or not (group := users[0].vertex_groups.get(name)):
+    if not name or not grid or not mesh.island.erosion.enabled or not (users := users_of(mesh)):
         return None
+    if not (group := users[0].vertex_groups.get(name)):
+        raise ValueError(f"There is no vertex group '{name}'. Choose the Erosion Mask again, or clear it")
     return Data(np.nan_to_num(read_weights(mesh, group.index + 1)[-1]).reshape(grid.shape), "the erosion mask")
 
 

@@ -66,7 +66,7 @@ def is_assigning() -> bool:
 
 
 @contextmanager
-def _quietly() -> Iterator[None]:
+def quietly() -> Iterator[None]:
     global _assigning
     _assigning = True
     try:
@@ -84,6 +84,6 @@ def _write(properties: Any, group: Group) -> None:
 
 def write_settings(island: Any, settings: Settings) -> None:
     """Assign every parameter without rebuilding. One never assigned would follow a later release's default."""
-    with _quietly():
+    with quietly():
         _write(island, settings)
     island.format_version = FORMAT_VERSION

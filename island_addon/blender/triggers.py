@@ -9,7 +9,7 @@ from . import guards, guides, live
 from .build_record import is_current
 from .stored import read_settings, stored
 
-_object_count = 0
+_object_counts = 0, 0
 
 
 def after_evaluation(*_: Any) -> None:
@@ -29,7 +29,7 @@ def after_undo(*_: Any) -> None:
             with suppress(ValueError):
                 if not is_current(island, read_settings(island)):
                     live.request(mesh)
-                elif island.built_inputs or island.guide_owner:
+                elif island.built_inputs or island.guides:
                     follow_inputs(mesh)
 
 
@@ -40,14 +40,17 @@ def follow_inputs(mesh: Any) -> None:
 
 
 def follow_guides(depsgraph: Any) -> None:
-    global _object_count
+    global _object_counts
     touched: list[Any] = [update.id.original for update in depsgraph.updates if isinstance(update.id, bpy.types.Object)]
     meshes = {each.parent.data for each in touched if guides.MARK in each and each.parent}
     # Heights that moved under a brush would upset its stroke, so a mask waits for Object Mode.
     meshes |= {
         each.data for each in touched if each.mode == "OBJECT" and stored(each.data) and each.data.island.erosion_mask
     }
-    if _object_count != (_object_count := len(bpy.data.objects)):  # a guide was deleted, or an island copied
-        meshes |= {mesh for mesh in bpy.data.meshes if mesh.users and (island := stored(mesh)) and island.guide_owner}
+    # A guide was deleted, which leaves it in the file while the island points to it, or an island was copied.
+    counts = len(bpy.data.objects), len(depsgraph.scene.objects)
+    if counts != _object_counts or any(guides.MARK in each and not each.parent for each in touched):
+        _object_counts = counts
+        meshes |= {mesh for mesh in bpy.data.meshes if mesh.users and (island := stored(mesh)) and island.guides}
     for mesh in filter(stored, meshes):
         follow_inputs(mesh)

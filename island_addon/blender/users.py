@@ -10,9 +10,10 @@ def users_of(mesh: Any) -> list[Any]:
 
 
 def adopt(parent: Any, child: Any) -> Any:
-    """Puts a new object under the parent, and in its collections."""
+    """Puts an object under the parent, and in its collections."""
     inverse = child.matrix_parent_inverse.copy()
     child.parent, child.matrix_parent_inverse = parent, inverse
     for collection in parent.users_collection:
-        collection.objects.link(child)
+        if collection.objects.get(child.name) != child:
+            collection.objects.link(child)
     return child

@@ -5,20 +5,18 @@ Costs are rough nanoseconds per cell. They weigh the progress bar and tell slow 
 
 import operator
 from dataclasses import replace
-from functools import lru_cache
 
 from .art import layers
 from .edges import Edges
 from .grid import REFERENCE, Field
 from .inputs import Inputs
-from .land import Land
+from .land import land_of
 from .settings import Settings
 from .shape import plain, reef, shore
 from .stages import piece, slow_stage, stage
 from .surface import attributes, biomes, climate, paint
 from .surface.form import erosion_traces, land_form
 
-_land = lru_cache(maxsize=4)(Land)
 LOOKS = {name: getattr(Settings, name) for name in ("biomes", "palette", "shading", "sea", "attributes")}
 
 
@@ -27,7 +25,7 @@ class Graph:
 
     def __init__(self, settings: Settings, resolution: int, inputs: Inputs) -> None:
         self.settings, self.resolution, self.inputs = settings, resolution, inputs
-        self.land = _land(replace(settings, **LOOKS), resolution, inputs)
+        self.land = land_of(replace(settings, **LOOKS), resolution, inputs)
         self.cells, self.shape = self.land.cells, self.land.shape
         self._surface()
         self.heights = self._output(stage(operator.mul, self.cells)(self.land.shares, settings.size))

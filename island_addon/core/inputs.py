@@ -2,7 +2,7 @@
 
 import hashlib
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -84,8 +84,14 @@ class Inputs:
     rivers: Lines = ()
     sites: Lines = ()
     erosion_mask: Data | None = None  # 1 where the land is spared
-    sculpting: tuple[Data, ...] = ()  # added heights, as shares of the size
+    sculpting: tuple[Data, ...] = ()  # see art/layers.py
     painting: tuple[Data, ...] = ()  # premultiplied RGBA
+
+    def shifted(self, east: float, north: float) -> "Inputs":
+        def moved(lines: Lines) -> Lines:
+            return tuple(Data(line.values + np.array([east, north, 0]), "a curve") for line in lines)
+
+        return replace(self, rivers=moved(self.rivers), sites=moved(self.sites))
 
     def digest(self) -> str:
         """The same in every run, and empty for no inputs."""

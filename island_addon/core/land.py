@@ -1,5 +1,8 @@
 """Wires together the stages from uneroded ground to finished heights."""
 
+from dataclasses import replace
+from functools import lru_cache
+
 from .art import guides, layers
 from .erosion import pyramid
 from .grid import REFERENCE, Field
@@ -16,12 +19,16 @@ class Land:
 
     def __init__(self, settings: Settings, resolution: int, inputs: Inputs) -> None:
         self.settings, self.resolution, self.inputs = settings, resolution, inputs
-        self.ground = Ground(settings, inputs)
         self.cells = resolution**2 * (1 if settings.mode == "ISLAND" else 2)
         self.shape = resolution, resolution
         if settings.mode == "HEIGHTMAP" and inputs.heightmap:
-            self.shape = plain.shape_at(inputs.heightmap.values.shape, resolution)
+            sides = inputs.heightmap.values.shape
+            self.shape = plain.shape_at(sides, resolution)
+            # An oblong mesh is centred, but its land lies in the south-west of the square grid.
+            self.inputs = inputs.shifted(*((side - 1) / (max(sides) - 1) - 1 for side in sides[::-1]))
+        self.ground = Ground(settings, self.inputs)
         self._erode()
+        self._sculpt(inputs)
 
     def _erode(self) -> None:
         s, ground = self.settings, self.ground
@@ -43,8 +50,15 @@ class Land:
         self.coastal = stage(shore.survey)(ground.variation, s.shore, ground.edges, self.reference)
         self.shares = self._finished(heights, self.resolution)  # heights, as shares of the size
         self._water(self._finished(self.reference, REFERENCE))
-        if self.inputs.sculpting:
-            self.shares = stage(layers.sculpted, 3 * self.cells)(self.inputs.sculpting, self.shape, self.shares)
+
+    def _sculpt(self, inputs: Inputs) -> None:
+        s = self.settings
+        for count, layer in enumerate(inputs.sculpting):
+            if (own_resolution := max(layer.values.shape[:2])) != self.resolution and layers.smooths(layer):
+                under = land_of(s, own_resolution, replace(inputs, sculpting=inputs.sculpting[:count])).shares
+                self.shares = stage(layers.smoothed, 5 * self.cells)(layer, self.shape, self.shares, under)
+            fixed_size = s.size if s.mode == "HEIGHTMAP" else 0
+            self.shares = stage(layers.lifted, 3 * self.cells)(layer, fixed_size, self.shape, self.shares)
 
     def _water(self, coarse: Field) -> None:
         s, ground, rivers_drawn, sites = self.settings, self.ground, self.inputs.rivers, self.inputs.sites
@@ -54,14 +68,21 @@ class Land:
             springs = stage(guides.springs)(rivers_drawn, coarse)
         if sites:
             depths = stage(guides.site_depths)(sites)
-            self.shares = stage(guides.levelled, 4 * self.cells)(sites, depths, coarse, self.shares)
+            self.shares = stage(guides.levelled, 4 * self.cells)(s.sites.blend, sites, depths, coarse, self.shares)
             coarse = stage(guides.without_sites)(depths, coarse)
         if s.erosion.enabled:
-            basins = stage(lakes.choose_basins)(s.seed, s.water.lakes, s.water.lake_size, coarse)
-            self.waters = slow_stage(rivers.flood, 45 * self.cells)(
-                s.seed, s.water, ground.crater, ground.edges, basins, springs, self.shares
+            extent = rivers.Extent(
+                ground.edges, self.shape, ground.crater, 0.01 * ground.relief if s.mode == "HEIGHTMAP" else 0
             )
-            self.shares = piece(self.waters, "heights")
+            basins = stage(lakes.choose_basins)(s.seed, s.water.lakes, s.water.lake_size, self.shape, coarse)
+            self.waters = slow_stage(rivers.flood, 45 * self.cells)(
+                s.seed, s.water, extent, basins, springs, self.shares
+            )
+            flooded = piece(self.waters, "heights")
+            mask = self.inputs.erosion_mask
+            self.shares = (
+                stage(layers.spared, 3 * self.cells)(mask, self.shape, self.shares, flooded) if mask else flooded
+            )
 
     def _finished(self, heights: Field, resolution: int) -> Field:
         s, ground, cells = self.settings, self.ground, resolution**2
@@ -79,3 +100,6 @@ class Land:
                 ground.lagoon, s.relief, heights, ground.inland(size), ground.detail(size)
             )
         return stage(shore.sized, 3 * cells)(ground.relief, resolution, ground.edges, heights)
+
+
+land_of = lru_cache(maxsize=16)(Land)

@@ -13,7 +13,14 @@ from .settings import FORMAT_VERSION, Settings
 
 FOLDER = Path(__file__).parent.parent / "presets"
 LARGEST_FILE = 1 << 20
-KEPT = ("seed", "resolution", "size", "attributes", "world")  # an island keeps these unless a preset states them
+KEPT = (
+    "seed",
+    "resolution",
+    "size",
+    "attributes",
+    "world",
+    "sites",
+)  # an island keeps these unless a preset states them
 
 
 @dataclass(frozen=True)
@@ -26,6 +33,8 @@ class Preset:
         kept = {name: getattr(current, name) for name in KEPT}
         if current.faceted and current.resolution < 64:  # so coarse a grid was part of that look
             del kept["resolution"]
+        if current.mode == "HEIGHTMAP":  # real land is only eroded on request
+            kept |= {"erosion": current.erosion, "water": current.water}
         result = Settings(**kept).updated(self.values)
         if "HEIGHTMAP" not in {current.mode, result.mode}:
             return result
@@ -89,8 +98,8 @@ def _parsed(document: Any, default_name: str) -> Preset:
         raise ValueError(f"format_version {version} needs a newer Island Generator; this one reads {FORMAT_VERSION}")
     if unknown := [key for key in document if key not in keys]:
         raise ValueError(f"unknown key '{unknown[0]}'; the keys are {', '.join(keys)}")
-    if version != FORMAT_VERSION or version is True:
-        raise ValueError(f"format_version must be {FORMAT_VERSION}, not {version!r}")
+    if version not in range(1, FORMAT_VERSION + 1) or version is True:
+        raise ValueError(f"format_version must be from 1 to {FORMAT_VERSION}, not {version!r}")
     if "settings" not in document:
         raise ValueError("'settings' is missing")
     Settings().updated(document["settings"])

@@ -13,6 +13,7 @@ def circumstances(settings: Any, endless: bool = False, guides: Collection[str] 
         "ENDLESS": endless,
         "UNERODED": not settings.erosion.enabled,
         "NO_COAST": mode not in {"ISLAND", "OCEAN"},
+        "NO_SITES": "SITE" not in guides,
         "ALL_DRAWN": "COAST" in guides and "RIDGE" in guides,
         "NO_SEA": (mode == "PLAIN" and not settings.plain.sea_level)
         or (mode == "HEIGHTMAP" and min(span.low, span.high) >= span.sea_level),

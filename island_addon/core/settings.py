@@ -7,7 +7,7 @@ from typing import Any
 
 from .schema import Group, Kind, Parameter, Rgb, Unit, View, choice, color, integer, real, switch
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 Conversion = Callable[[Any, float], float]
 
 
@@ -265,6 +265,13 @@ class Shore(Group, section="Shape", idle="HEIGHTMAP CONTINENT NO_SEA"):
 
 
 @dataclass(frozen=True, kw_only=True)
+class Sites(Group, section="Shape", idle="NO_SITES"):
+    """The level sites that are drawn as guides."""
+
+    blend: float = real(0.6, 0, 1, "How gently a site meets the land around it. At 0 it is cut in like a quarry")
+
+
+@dataclass(frozen=True, kw_only=True)
 class Biomes(Group, section="Surface"):
     """Climate, and what it lets grow."""
 
@@ -368,6 +375,7 @@ class Settings(Group, root=True):
     water: Water = Water()
     terraces: Terraces = Terraces()
     shore: Shore = Shore()
+    sites: Sites = Sites()
     biomes: Biomes = Biomes()
     palette: Palette = Palette()
     shading: Shading = Shading()

@@ -1,6 +1,7 @@
 import bpy
 import numpy as np
 import pytest
+from mathutils import Matrix
 
 from island_addon import Settings, generate
 
@@ -122,3 +123,107 @@ def test_weights_mask_erosion(island):
     mask = np.zeros((63, 63))
     mask[:31] = 1
     assert np.array_equal(masked[:, 2], generate(Settings(seed=7, resolution=63), erosion_mask=mask).heights.ravel())
+
+
+def select_only(island):
+    for each in bpy.context.scene.objects:
+        each.select_set(each == island)
+    bpy.context.view_layer.objects.active = island
+
+
+@pytest.fixture
+def drawn(island):
+    make_editable("COAST").scale = 0.6, 0.6, 0.6
+    land(island)
+    select_only(island)
+    return island
+
+
+def is_steered_like(island, before):
+    land(island)
+    island.data.island.seed, island.data.island.seed = 8, 7
+    return np.array_equal(positions(island.data), before)
+
+
+def test_a_renamed_island_is_copied_with_its_guides(drawn):
+    drawn.name = "Home"
+    bpy.ops.object.duplicate()
+    assert is_steered_like(bpy.context.object, positions(drawn.data))
+
+
+def test_guides_pass_to_the_linked_duplicate_that_is_left(drawn):
+    before = positions(drawn.data)
+    bpy.ops.object.duplicate(linked=True)
+    survivor = bpy.context.object
+    select_only(drawn)
+    bpy.ops.object.delete()
+    assert is_steered_like(survivor, before)
+
+
+def test_appending_brings_the_guides(drawn, tmp_path):
+    before = positions(drawn.data)
+    bpy.ops.wm.save_as_mainfile(filepath=str(tmp_path / "a.blend"))
+    bpy.ops.wm.read_homefile(use_empty=True)
+    bpy.ops.wm.append(directory=str(tmp_path / "a.blend" / "Object"), filename="Island")
+    assert is_steered_like(bpy.data.objects["Island"], before)
+
+
+@pytest.mark.parametrize("remove", [lambda: bpy.ops.object.delete(), lambda: bpy.ops.object.parent_clear()])
+def test_a_guide_that_is_deleted_or_unparented_stops_steering(drawn, remove):
+    select_only(bpy.data.objects["Island Coast"])
+    remove()
+    land(drawn)
+    assert shows(drawn.data)
+
+
+def test_an_atoll_keeps_its_lagoon_when_its_coast_is_made_editable(island):
+    island.data.island.resolution = 64
+    bpy.ops.island.apply_preset(preset="ATOLL")
+    before = positions(island.data)[:, 2] > -0.08
+    make_editable("COAST")
+    land(island)
+    assert ((positions(island.data)[:, 2] > -0.08) & before).sum() > 0.85 * before.sum()
+
+
+def test_flattened_ground_stays_flat_on_a_finer_grid(island):
+    for row in range(12, 20):
+        for column in range(12, 20):
+            island.data.vertices[32 * row + column].co.z = 0.25
+    island.data.island.resolution = 311
+    heights = positions(island.data)[:, 2].reshape(311, 311)
+    np.testing.assert_allclose(heights[140:171, 140:171], 0.25, atol=1e-4)
+    assert not lift(island.data, resolution=311).reshape(311, 311)[:110].any()
+
+
+def test_raised_ground_keeps_its_fine_detail(island):
+    island.data.transform(Matrix.Translation((0, 0, 0.25)))
+    island.data.island.resolution = 200
+    np.testing.assert_allclose(lift(island.data, resolution=200), 0.25, atol=1e-5)
+
+
+def test_discarding_moved_vertices_keeps_the_paint(island):
+    island.data.attributes["Color"].data[MIDDLE].color = 1, 0, 0, 1
+    island.data.vertices[MIDDLE].co.x += 2
+    island.data.island.seed = 8
+    bpy.ops.island.rebuild(discard_edits=True)
+    assert colors(island.data)[MIDDLE].tolist() == [1, 0, 0, 1]
+    assert not lift(island.data, seed=8).any()
+
+
+def test_a_lost_mask_is_named(island, addon):
+    island.vertex_groups.new(name="Spared").add(range(512), 1, "REPLACE")
+    island.data.island.erosion_mask = "Spared"
+    before = positions(island.data)
+    island.vertex_groups[0].name = "Town"
+    island.data.island.seed = 8
+    assert np.array_equal(positions(island.data), before)
+    assert "no vertex group 'Spared'" in addon("blender.main_panel").current_hold(island.data).reason
+
+
+def test_sculpting_on_an_import_keeps_its_metres(tmp_path):
+    np.zeros(32 * 32, "<u2").tofile(tmp_path / "a.raw")
+    bpy.ops.island.import_heightmap(filepath=str(tmp_path / "a.raw"))
+    mesh = bpy.context.object.data
+    mesh.vertices[MIDDLE].co.z = 1
+    mesh.island.size = 500
+    assert positions(mesh)[:, 2].max() == pytest.approx(1)

@@ -30,3 +30,16 @@ def test_format_1(addon):
     imported = bpy.data.objects["hm"].data
     imported.island.heightmap.high = 65535
     assert positions(imported)[:, 2].max() == pytest.approx(127 * 256 + 126)
+
+
+@pytest.mark.parametrize(("name", "blend"), [("format-1-site", 0), ("format-2", 0.25)])
+def test_sites_and_sculpting_keep_their_form(name, blend, addon):
+    bpy.ops.wm.open_mainfile(filepath=str(FIXTURES / f"{name}.blend"))
+    mesh = bpy.data.objects["Island"].data
+    before, saved = positions(mesh), load_settings(FIXTURES / "format-2.json").updated({"sites.blend": blend})
+    assert addon("blender.main_panel").current_hold(mesh) is None
+    assert addon("blender.stored").read_settings(mesh.island).as_dict() == saved.as_dict()
+    mesh.island.seed = 8
+    assert positions(mesh).tolist() != before.tolist()
+    mesh.island.seed = 7
+    assert positions(mesh) == pytest.approx(before, abs=2e-3)

@@ -10,7 +10,7 @@ PACKAGE = Path(island_addon.__file__).parent
 LAYERS = [
     ("cli",),
     ("blender",),
-    ("core.formats",),
+    ("core.formats", "core.tracing"),
     ("core.pipeline", "core.source", "core.world"),
     ("core.graph", "core.land", "core.ground"),
     ("core.shape", "core.erosion", "core.water", "core.surface", "core.fields", "core.art", "core.meshing"),

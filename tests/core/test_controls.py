@@ -9,7 +9,11 @@ from island_addon.core.schema import Kind, groups, parameters
 
 BUSY = {"seed": 1, "terraces.strength": 0.2, "shading.hillshade": 0.5}
 MOUNTAINS = np.linspace(0, 1, 64) * (0.5 + random_field(resolution=64, seed=2) / 8)
-DRAWN = Guides(coasts=[[(-2, -1.5), (2, -1.5), (0.3, 0), (1.8, 1.8), (-1.8, 1.8)]], ridges=[[(-1, 1), (-1, -0.5)]])
+DRAWN = Guides(
+    coasts=[[(-2, -1.5), (2, -1.5), (0.3, 0), (1.8, 1.8), (-1.8, 1.8)]],
+    ridges=[[(-1, 1), (-1, -0.5)]],
+    sites=[[(-1, 1), (0, 1), (0, 0.5)]],
+)
 CASES = {
     "island": {},
     "uneroded": {"erosion.enabled": False},
@@ -45,7 +49,7 @@ def others(parameter, value):
 @pytest.mark.parametrize("case", CASES)
 def test_every_control_shown_changes_something(case):
     base = Settings().updated(BUSY | CASES[case])
-    now = circumstances(base, case in {"continent", "ocean"}, ["COAST", "RIDGE"] if case == "drawn" else [])
+    now = circumstances(base, case in {"continent", "ocean"}, ["COAST", "RIDGE", "SITE"] if case == "drawn" else [])
     before, idle = look(case, base), []
     for stage, group in groups(Settings).items():
         greyed = group.section == "Erosion" and not base.erosion.enabled

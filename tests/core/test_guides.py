@@ -88,3 +88,20 @@ def test_a_surface_pushed_sideways_is_read_at_the_grid():
     push = 2 * np.exp(-((x - 15) ** 2 + (y - 15) ** 2) / 20)
     np.testing.assert_allclose(as_heightfield(np.dstack([push, 0 * push]), x + push), x, atol=5e-3)
     assert as_heightfield(np.dstack([5 * push, 0 * push]), x) is None
+
+
+@pytest.mark.parametrize("shape", [(41, 121), (121, 41)])
+def test_a_site_on_an_oblong_heightmap_lies_under_its_curve(shape):
+    settings = Settings(mode="HEIGHTMAP", resolution=121, erosion={"enabled": False})
+    square = [(-0.3, -0.3, 0.4), (0.3, -0.3, 0.4), (0.3, 0.3, 0.4), (-0.3, 0.3, 0.4)]
+    heights = generate(settings, heightmap=np.full(shape, 0.2), guides=Guides(sites=[square])).heights
+    assert np.argwhere(heights > 0.399).mean(0) == pytest.approx((np.array(shape) - 1) / 2, abs=0.5)
+
+
+def test_erosion_leaves_a_real_crater_open_and_a_full_mask_changes_nothing():
+    distance = np.hypot(*np.meshgrid(*[np.linspace(-1, 1, 128)] * 2))
+    volcano = 0.05 + 0.95 * np.exp(-(((distance - 0.2) / 0.25) ** 2))
+    settings = Settings(mode="HEIGHTMAP")
+    assert generate(settings, heightmap=volcano).heights[64, 64] < 0.7 * settings.heightmap.high
+    spared = generate(settings, heightmap=volcano, erosion_mask=np.ones((2, 2))).heights
+    np.testing.assert_allclose(spared, volcano * settings.heightmap.high, atol=1e-4)

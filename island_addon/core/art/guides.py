@@ -13,6 +13,7 @@ from ..strokes import Points, draw
 from .curves import cells_under, depth_inside, evenly, flat
 
 BANK = 0.05  # width of the slope around a level site
+APRONS = 0.06, 0.4  # what blending adds to that, below the site and above it
 
 
 def drawn_coast(coasts: Lines) -> Field:
@@ -103,18 +104,21 @@ def site_depths(sites: Lines) -> tuple[Field, ...]:
     return tuple(depth_inside([line.values], REFERENCE) for line in sites)
 
 
-def levelled(sites: Lines, depths: tuple[Field, ...], reference: Field, heights: Field) -> Field:
+def levelled(blend: float, sites: Lines, depths: tuple[Field, ...], reference: Field, heights: Field) -> Field:
     """A site lies at its curve's height if that is above the sea, and otherwise at the ground's own."""
     for line, depth in zip(sites, depths, strict=True):
         if depth.max() < -BANK:
             continue
         ground = reference[depth > min(0, 0.5 * float(depth.max()) - BANK / 2 - 1e-6)]
         level = float(line.values[:, 2].mean()) / 2
-        if level < 1e-5:
-            level = max(float(ground.mean()), 0.04 * float(reference.max()))
+        if level < 1e-5:  # a hollow in a hillside looks natural, and a pedestal does not
+            level = min(float(np.quantile(ground, max(0.1, 1 - 1.5 * blend))), float(ground.mean()))
+            level = max(level, 0.04 * float(reference.max()))
 
         def formula(heights: Field, depth: Field, level: float = level) -> Field:
-            return level + (heights - level) * smoothstep(-0.004, -BANK, depth)
+            above = positive(heights - level)
+            fill, cut = (smoothstep(-0.004, -BANK - blend * apron, depth) for apron in APRONS)
+            return level + (heights - level - above) * fill + above * cut
 
         heights = banded(formula, heights, resampled(depth, len(heights)))
     return heights

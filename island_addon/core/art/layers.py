@@ -3,19 +3,50 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from ..arithmetic import clamp, mix
+from ..arithmetic import clamp, mix, ramp
+from ..filters import soften
 from ..grid import Field
 from ..inputs import Data
 from ..resampling import resample
 
+LIFT, LIFT_METRES, SMOOTHING = range(3)  # the channels of a sculpt layer
 
-def _on_grid(layer: Data, shape: tuple[int, ...], side: int) -> Field:
-    values = resample(layer.values, shape, cubic=False)
+
+def _on_grid(values: Field, shape: tuple[int, ...], side: int) -> Field:
+    values = resample(np.ascontiguousarray(values), shape, cubic=False)
     return np.pad(values, [(0, side - shape[0]), (0, side - shape[1])]) if shape != (side, side) else values
 
 
-def sculpted(layers: tuple[Data, ...], shape: tuple[int, ...], heights: Field) -> Field:
-    return heights + sum(_on_grid(layer, shape, len(heights)) for layer in layers)
+def sculpt_layer(before: Field, after: Field, size: float, earlier: Field | None = None) -> Field:
+    """From heights in metres. `earlier` is the layer of this shape that `before` already has."""
+    rough_before, rough_after = (soften(np.abs(each - soften(each))) for each in (before, after))
+    smoothed = ramp(0.9, 0.5, rough_after / (rough_before + 1e-9 * size)) * (after != before)
+    layer = np.dstack([(after - before) / size, after - before, smoothed])
+    if earlier is not None:
+        layer[..., :SMOOTHING] += earlier[..., :SMOOTHING]
+        layer[..., SMOOTHING] = np.maximum(smoothed, earlier[..., SMOOTHING])
+    return layer
+
+
+def smooths(layer: Data) -> bool:
+    return layer.values.ndim == 3 and bool(layer.values[..., SMOOTHING].any())
+
+
+def smoothed(layer: Data, shape: tuple[int, ...], heights: Field, as_sculpted: Field) -> Field:
+    """Where the brush took the bumps away, a finer grid must not bring new ones."""
+    rows, columns = layer.values.shape[:2]
+    share, ground = (
+        _on_grid(each, shape, len(heights)) for each in (layer.values[..., SMOOTHING], as_sculpted[:rows, :columns])
+    )
+    return mix(heights, ground, share)
+
+
+def lifted(layer: Data, fixed_size: float, shape: tuple[int, ...], heights: Field) -> Field:
+    """`fixed_size` is the size of land whose heights do not scale with it, and otherwise 0."""
+    lift = layer.values  # format 1 had this channel alone
+    if lift.ndim == 3:
+        lift = lift[..., LIFT_METRES] / fixed_size if fixed_size else lift[..., LIFT]
+    return heights + _on_grid(lift, shape, len(heights))
 
 
 def painted(layers: tuple[Data, ...], colors: Field) -> Field:
@@ -30,7 +61,7 @@ def spared(mask: Data, shape: tuple[int, ...], uneroded: Field, eroded: Field) -
     """The uneroded land wherever the mask is 1."""
     side = len(eroded)
     covered = tuple(max(2, round(each * side / max(shape))) for each in shape)
-    return mix(eroded, uneroded, clamp(_on_grid(mask, covered, side).copy()))
+    return mix(eroded, uneroded, clamp(_on_grid(mask.values, covered, side).copy()))
 
 
 def as_heightfield(shifts: NDArray[np.floating], heights: Field) -> Field | None:

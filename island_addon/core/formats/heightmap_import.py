@@ -17,6 +17,11 @@ from .side_file import read_side_file, side_path
 
 RAW_SUFFIXES = (".raw", ".r16")
 IMAGE_SUFFIXES = (".png", ".tif", ".tiff", ".exr")
+# Real land has its valleys, coasts and lakes already.
+GENTLE = {
+    "erosion": {"enabled": False, "valleys": 0.05, "gullies": 0.35, "inlets": 0},
+    "water": {"lakes": 0, "rivers": 0.4, "river_width": 0.1},
+}
 Decoder = Callable[[Path], Field]  # RGBA as stored in the file, south row first
 
 
@@ -85,7 +90,7 @@ def _scaled(values: Field, in_metres: bool, options: HeightmapImport, facts: _Fa
         if not options.size and not facts:
             size = min(max(float(f"{(high - low) / Settings.relief:.2g}"), 0.01), 1e6) if high > low else size
     changes: dict[str, Any] = {"mode": "HEIGHTMAP", "size": size, "resolution": min(max(*values.shape, 8), 4097)}
-    return Settings().updated({**changes, "heightmap": {"low": low, "high": high}, "erosion.enabled": False}), values
+    return Settings().updated({**changes, "heightmap": {"low": low, "high": high}, **GENTLE}), values
 
 
 def _raw_samples(path: Path, options: HeightmapImport, facts: _Facts | None) -> Samples:

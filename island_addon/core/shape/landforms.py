@@ -112,9 +112,11 @@ def _with_crater(heights: Field, crater: float) -> Field:
     return np.minimum(heights, bowl)
 
 
-def draining_land(heights: Field, crater: float) -> DryCells:
+def draining_land(heights: Field, crater: float, shape: tuple[int, int] | None = None) -> DryCells:
     """Water sinks away in a crater's floor, so that rivers neither fill the crater nor breach it."""
     dry = heights > 0
+    if shape:
+        dry[shape[0] :] = dry[:, shape[1] :] = False
     if crater:
         distance = _crater_distance(len(heights), crater)
         dry &= distance > max(CRATER_FLOOR, float(distance.min()))

@@ -20,7 +20,7 @@ class Basin(NamedTuple):
     depth: float
 
 
-def choose_basins(seed: int, count: int, lake_size: float, heights: Field) -> tuple[Basin, ...]:
+def choose_basins(seed: int, count: int, lake_size: float, shape: tuple[int, int], heights: Field) -> tuple[Basin, ...]:
     """Prefers gentle floors of large valleys, clear of the sea and of each other."""
     coarse = resample(heights, COARSE, cubic=False)
     land = DryCells.of(coarse > 0)
@@ -34,7 +34,9 @@ def choose_basins(seed: int, count: int, lake_size: float, heights: Field) -> tu
     clear = blurs((coarse > 0).astype(np.float32), 0.6 * radius)[0].take(land.cells) > 0.9
     luck = stream(seed, "lakes").random((2, len(ground)))
     y, x = axis(COARSE)[np.array(np.divmod(land.cells, COARSE))]
-    clear &= np.maximum(np.abs(x), np.abs(y)) < 0.95 - 1.2 * radius
+    for place, side in zip((y, x), shape, strict=True):
+        half = side / max(shape)  # of the land, which starts at -1
+        clear &= np.abs(place + (1 - half)) < half - 0.05 - 1.2 * radius
     score = (
         np.sqrt(np.minimum(area, 40))
         * (0.6 + luck[0])

@@ -27,27 +27,36 @@ class Waters(NamedTuple):
     wetness: Field  # share of each cell under fresh water
 
 
+class Extent(NamedTuple):
+    """Where water may go."""
+
+    edges: Edges
+    shape: tuple[int, int]  # the rows and columns that are real; water leaves where they end
+    crater: float
+    deepest_silt: float  # real craters and basins stay; 0 fills every hollow
+
+
 def flood(
-    seed: int,
-    water: Water,
-    crater: float,
-    edges: Edges,
-    basins: tuple[Basin, ...],
-    springs: tuple[complex, ...],
-    ground: Field,
+    seed: int, water: Water, extent: Extent, basins: tuple[Basin, ...], springs: tuple[complex, ...], ground: Field
 ) -> Steps[Waters]:
+    edges, (rows, columns) = extent.edges, extent.shape
     resolution = len(ground)
     heights = ground.copy()
     deepen(heights, basins)
     margin = {Edges.SEA: 0, Edges.OPEN: 1, Edges.WRAPPED: 2 + resolution // 80}[edges]  # a river's half width
     heights = edges.padded(heights, margin)
-    land = DryCells.around_tile(heights, margin) if edges is Edges.WRAPPED else draining_land(heights, crater)
+    land = (
+        DryCells.around_tile(heights, margin)
+        if edges is Edges.WRAPPED
+        else draining_land(heights, extent.crater, (margin + rows, margin + columns))
+    )
     network = steepest_descent(heights, land, jitter=seed)
     yield 0.2
     network, levels = drain(heights, network)
     yield 0.5
     # Hollows silt up to the brim; only the chosen basins hold open water.
     depth = scattered(land.cells, levels - heights.ravel()[land.cells], len(heights))
+    unsilted = heights.copy() if extent.deepest_silt else None
     heights.ravel()[land.cells] = levels
     lake_levels = []
     for basin in basins:
@@ -55,11 +64,17 @@ def flood(
         if (near := depth[margin:, margin:][cells]).any():
             lake_levels.append(heights[margin:, margin:][cells].flat[near.argmax()])
     depth *= np.isin(heights, lake_levels)
+    open_hollows = None
+    if unsilted is not None:
+        open_hollows = (heights - unsilted > extent.deepest_silt) & (depth == 0)
+        heights[open_hollows] = unsilted[open_hollows] + extent.deepest_silt
     area = network.drainage_area() * (1 / resolution**2)
     for spring in springs:
         _feed(network, area, spring, margin, 1.5 * source_area(water))
     yield 0.8
     river = draw_rivers(network, area, water, resolution)
+    if open_hollows is not None:
+        river[open_hollows] = 0
     wetness = np.maximum(river, clamp(depth * (1 / SHALLOWS)))
     fields = heights, scattered(land.cells, area, len(heights)), np.maximum(depth, river * SHALLOWS), wetness
     if land.homes is not None:

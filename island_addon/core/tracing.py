@@ -1,0 +1,37 @@
+"""Turns a generated island's coast and main ridges into guides, as [point, x y z] in metres."""
+
+import numpy as np
+
+from .art.curves import cells_under, evenly, shorelines
+from .filters import soften
+from .grid import REFERENCE, Field, Reals
+from .inputs import Inputs
+from .pipeline import build
+from .settings import Settings
+from .shape.layout import lay_out
+from .shape.ridges import walk
+from .steps import finish
+
+
+def _heights(settings: Settings, inputs: Inputs) -> Field:
+    # A reef lies where the coast would be without it, and it is that line which a guide replaces.
+    return finish(build(settings.updated({"landform.lagoon": 0}), inputs, REFERENCE)).heights
+
+
+def traced_coast(settings: Settings, inputs: Inputs) -> list[Reals]:
+    loops = [each for each in shorelines(_heights(settings, inputs)) if len(each) >= 12]
+    outlines = (np.stack([each.real, each.imag, 0 * each.real], 1) for each in loops)
+    return [evenly(each, 0.09, closed=True)[:-1] * (settings.size / 2) for each in outlines]
+
+
+def traced_ridges(settings: Settings, inputs: Inputs) -> list[Reals]:
+    """They take the land's own heights, so that its summits and plains stay where they are."""
+    form = settings.landform
+    layout = lay_out(settings.seed, form.variety, form.elongation)
+    main = next(walk(settings.seed, settings.ridges, layout, settings.coast.radius, form.plains))
+    places = layout.stretched(np.linspace(main.starts, main.ends, 4, axis=1))
+    heights = soften(_heights(settings, inputs), 6).take(cells_under(places, REFERENCE))
+    # Drawn ridges stand on the lowland.
+    shares = np.maximum((heights / max(float(heights.max()), 1e-9) - 0.2) / 0.8, 0.05)
+    half = settings.size / 2
+    return list(np.stack([places.real * half, places.imag * half, shares * settings.height], -1))
