@@ -7,13 +7,15 @@ import bpy
 
 from ..core.files import replacing
 from ..core.source import Source
-from .islands import add_island
-from .scene import set_up_scene
+from .islands import add_island, add_world
+from .scene import fly_over, set_up_scene
 
 
-def island_alone(source: Source) -> Any:
+def island_alone(source: Source, endless: bool = False) -> Any:
     """Empties the file."""
     bpy.ops.wm.read_homefile(use_empty=True, use_factory_startup=True)
+    if endless:
+        return add_world(bpy.context, source.settings)
     heightmap = source.inputs.heightmap
     return add_island(bpy.context, source.settings, source.name, heightmap.values if heightmap else None)
 
@@ -35,6 +37,6 @@ def render(island: Any, path: Path, width: int, height: int, samples: int) -> No
 
 
 def save_blend(island: Any, path: Path) -> None:
-    set_up_scene(bpy.context.scene, island)
+    (fly_over if island.data.island.is_world else set_up_scene)(bpy.context.scene, island)
     with replacing(path) as temporary:
         bpy.ops.wm.save_as_mainfile(filepath=str(temporary), compress=True, copy=True)

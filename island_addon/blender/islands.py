@@ -1,4 +1,4 @@
-"""Adds an island to the scene, and finds the one that the user is working on."""
+"""Adds an island or a world to the scene, and finds the one that the user is working on."""
 
 from typing import Any
 
@@ -8,11 +8,11 @@ from ..core.grid import Field
 from ..core.settings import Settings
 from . import guides, holders, live, materials, sea, viewport
 from .stored import stored, write_settings
-from .world import tiles
+from .world import streaming, tiles
 
 
 def add_island(context: Any, settings: Settings, name: str = "Island", heightmap: Field | None = None) -> Any:
-    island = new_terrain_object(context, settings, name)
+    island = _new_terrain_object(context, settings, name)
     island.data.materials.append(materials.land())
     if heightmap is not None:
         holders.store(island.data.island, "heightmap_data", [heightmap])
@@ -20,7 +20,16 @@ def add_island(context: Any, settings: Settings, name: str = "Island", heightmap
     return island
 
 
-def new_terrain_object(context: Any, settings: Settings, name: str) -> Any:
+def add_world(context: Any, settings: Settings) -> Any:
+    world = _new_terrain_object(context, settings, "World")
+    world.data.island.is_world = True
+    # Chunks come and go during a render, so the viewport must not read them meanwhile.
+    context.scene.render.use_lock_interface = True
+    streaming.after_change(context.scene)
+    return world
+
+
+def _new_terrain_object(context: Any, settings: Settings, name: str) -> Any:
     """Active, at the 3D cursor, and still empty."""
     mesh: Any = bpy.data.meshes.new(name)
     island = bpy.data.objects.new(name, mesh)

@@ -14,7 +14,7 @@ from .islands import active_island
 from .operators import AddIsland, CancelBuild, KeepMesh, NewSeed, RebuildIsland, SetUpScene
 from .presets import PresetGallery, PresetMenu
 from .stored import read_settings
-from .world.operators import AddWorld
+from .world.operators import AddWorld, FlyOver
 
 CHARACTER_WIDTH = 6.4  # pixels, generously
 
@@ -61,6 +61,8 @@ class MainPanel(IslandPanel):
             row.operator(CancelBuild.bl_idname, text="", icon="X")
         else:
             row.operator(SetUpScene.bl_idname, icon="LIGHT_SUN")
+            if mesh.island.is_world:
+                row.operator(FlyOver.bl_idname, icon="VIEW_CAMERA")
 
 
 def current_hold(mesh: Any) -> guards.Hold | None:

@@ -14,6 +14,7 @@ from . import arrays, guards, sea, viewport
 from . import mesh as meshes
 from .build_record import record_build
 from .regrid import regrid
+from .users import users_of
 
 PREVIEW_AFTER = 0.12  # seconds; a shorter wait is better than a flicker of coarse land
 
@@ -62,6 +63,7 @@ class Rebuild:
         for name in recorded.keys() - layers.keys():
             if name in mesh.attributes:
                 mesh.attributes.remove(mesh.attributes[name])
+        growth = settings.size / mesh.get(meshes.SCALE, settings.size)
         mesh[meshes.SCALE], mesh[meshes.FACETED] = settings.size, float(settings.faceted)
         intact = {} if topology or self.discard_edits else recorded
         same = {
@@ -74,6 +76,8 @@ class Rebuild:
         record_build(mesh.island, settings, self.inputs)
         sea.update(mesh, settings, terrain.heights, reshaped="position" not in same)
         viewport.see_as_far_as(settings.size)
+        if growth != 1 and (users := users_of(mesh)):
+            viewport.follow_growth(users[0].matrix_world.translation, growth)
 
     def _checked_mesh(self) -> Any:
         mesh = self.find_mesh()

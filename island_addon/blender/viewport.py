@@ -42,6 +42,14 @@ def see_as_far_as(size: float) -> None:
             view.clip_start, view.clip_end = max(view.clip_start, size / 10_000), 10 * size
 
 
+def follow_growth(centre: Any, growth: float) -> None:
+    """A typed Size would leave the view inside the mountain, or the island a speck. A drag moves less than this."""
+    for area in [] if 1 / 4 < growth < 4 else areas("VIEW_3D"):
+        region = area.spaces.active.region_3d
+        region.view_location = centre + (region.view_location - centre) * growth
+        region.view_distance *= growth
+
+
 def look_at(context: Any, island: Any, size: float) -> None:
     for area in context.screen.areas if context.screen else []:
         if area.type == "VIEW_3D":

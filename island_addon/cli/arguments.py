@@ -11,7 +11,7 @@ from typing import Any
 from ..core import presets
 from ..core.formats.options import GameExport, HeightmapExport, HeightmapImport, Region
 from ..core.schema import Group, Kind, parameters, walk
-from ..core.settings import Settings
+from ..core.settings import Settings, World
 
 MOST_SEEDS = 100_000
 EPILOG = """examples:
@@ -29,6 +29,10 @@ OUTPUTS = {
     "save_settings": ((".json",), "the settings"),
     "sheet": ((".png",), "shaded maps of all the seeds, to choose from"),
 }
+
+
+def flag(name: str) -> str:
+    return f"--{name.replace('_', '-')}"
 
 
 def _output(suffixes: tuple[str, ...]) -> Callable[[str], Path]:
@@ -95,7 +99,7 @@ def _add_group(parser: argparse.ArgumentParser, title: str, group: type[Group]) 
         how: dict[str, Any] = {"action": "store_true", "default": None}
         if each.kind is not Kind.SWITCH:
             how = {"type": types[each.kind], **({"choices": dict(each.choices)} if each.choices else {"metavar": "N"})}
-        section.add_argument(f"--{name.replace('_', '-')}", help=each.tip, **how)
+        section.add_argument(flag(name), help=each.tip, **how)
 
 
 class _ListParameters(argparse.Action):
@@ -120,12 +124,19 @@ def make_parser() -> argparse.ArgumentParser:
     start.add_argument("--settings", type=Path, metavar="FILE", help="a settings file or a preset of your own")
     seeds.add_argument("--seed", type=int, metavar="N", help=parameters(Settings)["seed"].tip)
     seeds.add_argument("--seeds", type=_seeds, metavar="RANGE", help="many, such as 1-20 or 3,7,10-12")
-    terrain.add_argument("--resolution", type=int, metavar="N", help="samples along a side, for every output")
+    terrain.add_argument(
+        "--resolution",
+        type=int,
+        metavar="N",
+        help="samples along a side (128 for a mesh, 1025 for exports, and finer with a render's width)",
+    )
     terrain.add_argument(
         "--set", type=_assignment, action="append", default=[], metavar="NAME=VALUE", help="any parameter"
     )
     terrain.add_argument("--parameters", action=_ListParameters, nargs=0, help="list them, and exit")
     terrain.add_argument("--import", dest="imported", type=Path, metavar="FILE", help="start from a heightmap")
+    kinds = [key.lower() for key, _ in parameters(World)["kind"].choices]
+    terrain.add_argument("--world", type=str.lower, choices=kinds, help="an endless world; its --blend has a fly-over")
     terrain.add_argument(
         "--tiles",
         type=_tiles,
@@ -134,7 +145,7 @@ def make_parser() -> argparse.ArgumentParser:
     )
     outputs = parser.add_argument_group("outputs")
     for name, (suffixes, tip) in OUTPUTS.items():
-        outputs.add_argument(f"--{name.replace('_', '-')}", type=_output(suffixes), metavar="FILE", help=tip)
+        outputs.add_argument(flag(name), type=_output(suffixes), metavar="FILE", help=tip)
     outputs.add_argument("--width", type=_count(16384), default=1280, metavar="N", help="of the render (1280)")
     outputs.add_argument("--height", type=_count(16384), metavar="N", help="of the render (9/16 of its width)")
     outputs.add_argument("--samples", type=_count(65536), default=16, metavar="N", help="of the render (16)")

@@ -1,6 +1,9 @@
 """Writes the files for one seed."""
 
+import os
+import sys
 from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 
@@ -39,10 +42,10 @@ def write_outputs(order: Order, seed: int, tile_folder: Path) -> Iterator[str]:
     if "sheet" in paths:
         np.save(tile_folder / f"{seed}.npy", contact_sheet.tile(source))
     if "render" in paths or "blend" in paths:
-        yield from _through_blender(source, paths, order.picture)
+        yield from _through_blender(source, paths, order)
 
 
-def _through_blender(source: Source, paths: dict[str, Path], picture: tuple[int, int, int]) -> Iterator[str]:
+def _through_blender(source: Source, paths: dict[str, Path], order: Order) -> Iterator[str]:
     import bpy
 
     from .. import register
@@ -50,10 +53,27 @@ def _through_blender(source: Source, paths: dict[str, Path], picture: tuple[int,
 
     if "island" not in bpy.types.Mesh.bl_rna.properties:
         register()
-    island = headless.island_alone(source)
     if path := paths.get("blend"):
-        headless.save_blend(island, path)
+        with _silenced():
+            headless.save_blend(headless.island_alone(source, order.endless), path)
         yield f"Wrote {path.name}"
     if path := paths.get("render"):
-        headless.render(island, path, *picture)
+        width, height, samples, resolution = order.picture
+        source = replace(source, settings=replace(source.settings, resolution=resolution))
+        with _silenced():
+            headless.render(headless.island_alone(source, order.endless), path, width, height, samples)
         yield f"Wrote {path.name}"
+
+
+@contextmanager
+def _silenced() -> Iterator[None]:
+    """Blender prints a line for every step of a render. Its errors go to the other stream."""
+    kept = os.dup(1)
+    with Path(os.devnull).open("wb") as nowhere:
+        os.dup2(nowhere.fileno(), 1)
+    try:
+        yield
+    finally:
+        sys.stdout.flush()
+        os.dup2(kept, 1)
+        os.close(kept)

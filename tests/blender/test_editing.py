@@ -208,3 +208,12 @@ def test_linked_data_is_left_alone(island, addon, tmp_path):
     linked.meshes[0].island.resolution = 50
     assert shows(linked.meshes[0])
     assert "linked" in reason(addon, linked.meshes[0])
+
+
+def test_a_copy_keeps_the_seas_material(island):
+    island.children[0].data.materials[0] = mine = bpy.data.materials.new("Mine")
+    bpy.ops.object.duplicate()
+    names()
+    (sea,) = bpy.context.object.children
+    assert sea.data != island.children[0].data
+    assert sea.data.materials[0] == mine

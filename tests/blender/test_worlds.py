@@ -123,3 +123,25 @@ def test_every_frame_of_a_flight_has_its_chunks(world, tmp_path):
     scene.render.resolution_x, scene.render.resolution_y, scene.render.film_transparent = 32, 32, True
     bpy.ops.render.render(animation=True)
     assert [np.asarray(Image.open(path))[..., 3].min() for path in tmp_path.glob("f*.png")] == [255] * 3
+
+
+def test_applying_a_worlds_transform_leaves_no_chunks_behind(world):
+    world.scale, world.rotation_euler.z = (2, 2, 2), 0.5
+    fly_to(0)
+    before = np.array(bpy.data.objects["Chunk 1 1"].matrix_world)
+    bpy.ops.object.transform_apply()
+    assert fly_to(0) == block(0)
+    names()
+    np.testing.assert_allclose(bpy.data.objects["Chunk 1 1"].matrix_world, before, atol=1e-4)
+    assert not fly_to(40) & block(0)
+
+
+def test_a_fly_over_is_even_and_spares_an_animated_camera(world):
+    scene, north = bpy.context.scene, []
+    bpy.ops.island.fly_over()
+    for frame in 1, 25, 49:
+        scene.frame_set(frame)
+        north.append(scene.camera.matrix_world.translation.y)
+    assert np.diff(north) == pytest.approx([1.5, 1.5], abs=1e-4)
+    with pytest.raises(RuntimeError, match="animated already"):
+        bpy.ops.island.fly_over()

@@ -87,6 +87,8 @@ def test_any_parameter_can_be_set(tmp_path):
         ("--gltf a.glb --set wrap=1", "no parameter 'wrap'"),
         ("--gltf a.glb --seeds 5-1", "must rise"),
         ("--gltf a.glb --splat", "--splat needs --heightmap"),
+        ("--gltf a.glb --world ocean", "choose its chunks with --tiles"),
+        ("--gltf a.glb --set world.kind=ocean", "needs --world or --tiles"),
         ("--gltf a.glb --settings none.json", "none.json"),
     ],
 )

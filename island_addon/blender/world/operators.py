@@ -4,7 +4,6 @@ import math
 from pathlib import Path
 from typing import Any
 
-import bpy
 from bpy.props import BoolProperty, IntProperty, StringProperty
 
 from ...core.formats.options import Region
@@ -13,8 +12,9 @@ from ...core.settings import Settings
 from ...core.steps import Steps
 from ..base_operators import DECLARED, AddingOperator, IslandOperator
 from ..exporting import Exporter, source_of
-from ..islands import active_island, new_terrain_object
+from ..islands import active_island, add_world
 from ..properties import operator_options
+from ..scene import fly_over
 from ..stored import read_group
 from . import streaming
 
@@ -34,12 +34,18 @@ class AddWorld(AddingOperator):
     kind: StringProperty(name="Kind", description="CONTINENT or OCEAN", default="CONTINENT", options={"SKIP_SAVE"})
 
     def act(self, context: Any, island: Any) -> None:
-        settings = Settings().updated({"seed": self.seed, "world.kind": self.kind})
-        new_terrain_object(context, settings, "World").data.island.is_world = True
-        # Chunks come and go during a render, so the viewport must not read them meanwhile.
-        context.scene.render.use_lock_interface = True
-        if bpy.app.background:
-            streaming.complete(context.scene)
+        add_world(context, Settings().updated({"seed": self.seed, "world.kind": self.kind}))
+
+
+class FlyOver(IslandOperator):
+    """Set up the scene, and animate its camera on a flight north"""
+
+    bl_idname = "island.fly_over"
+    bl_label = "Fly Over"
+    for_worlds = True
+
+    def act(self, context: Any, island: Any) -> None:
+        fly_over(context.scene, island)
 
 
 @operator_options(Region)
@@ -91,4 +97,4 @@ class ExportRegion(Exporter):
         return region_steps(source.settings.updated({"size": source.width}), path, options, self.overwrite)
 
 
-CLASSES = AddWorld, FreezeRegion, ExportRegion
+CLASSES = AddWorld, FlyOver, FreezeRegion, ExportRegion

@@ -8,6 +8,7 @@ from dataclasses import replace
 from typing import Any
 
 import bpy
+import numpy as np
 from mathutils import Vector
 
 from ...core.settings import Settings
@@ -78,12 +79,31 @@ def _release(found: list[Any]) -> bool:
     return False
 
 
+def _return_transform(world: Any) -> None:
+    """Applying a world's transform moves it onto every chunk, where it would pass for edits. So it is put back."""
+    children = world.children
+    streamed = [each for each in children if tiles.MARK in each and not tiles.is_kept(each)]
+    if len(streamed) < 2 or tiles.is_in_place(streamed[0]) or tiles.is_in_place(streamed[-1]):
+        return
+    applied = tiles.displacement(streamed[0])
+    alike = [
+        each for each in streamed if np.allclose(tiles.displacement(each), applied, 1e-4, 1e-3 * world.data.island.size)
+    ]
+    if 2 * len(alike) > len(streamed) + 1:
+        world.matrix_basis @= applied
+        for child in children:
+            child.matrix_parent_inverse = applied.inverted_safe() @ child.matrix_parent_inverse
+        for tile in alike:
+            tiles.put_in_place(tile)
+
+
 def update(world: Any, point: tuple[float, float], deadline: float) -> bool:
     """Work until the world is complete, and return True, or until the deadline passes."""
     try:
         settings = read_settings(world.data.island)
     except ValueError:  # the panel names the bad value
         return True
+    _return_transform(world)
     current, wanted = signature(settings), wanted_chunks(*point, settings.world.distance)
     present = {place: found for place, found in _tiles_by_place(world).items() if place}
     kept = {place for place, found in present.items() if any(map(tiles.is_kept, found))}

@@ -90,6 +90,22 @@ def place_of(tile: Any) -> Place | None:
     return (mark["place"][0], mark["place"][1]) if tile.location[:] == tuple(mark["location"]) else None
 
 
+def _home(tile: Any) -> Any:
+    return Matrix.Translation(tile[MARK]["location"])
+
+
+def displacement(tile: Any) -> Any:
+    return tile.matrix_parent_inverse @ tile.matrix_basis @ _home(tile).inverted()
+
+
+def is_in_place(tile: Any) -> bool:
+    return bool(tile.matrix_basis == _home(tile))
+
+
+def put_in_place(tile: Any) -> None:
+    tile.matrix_parent_inverse, tile.matrix_basis = Matrix(), _home(tile)
+
+
 def version_of(tile: Any) -> Version:
     return Version(*tile[MARK]["version"])
 
