@@ -7,6 +7,7 @@ from numpy.typing import NDArray
 
 from .arithmetic import clamp
 from .grid import Field, Index, bands
+from .indexing import gather, indices_of
 
 Points = NDArray[np.complex128]
 Profile = Callable[[slice, Field, Field], Field]
@@ -48,5 +49,5 @@ def _raise(canvas: Field, corners: Index, patches: Field) -> None:
         return
     within = np.arange(window) + np.arange(window)[:, None] * len(canvas)
     cells = ((corners[:, 0] + corners[:, 1] * len(canvas))[:, None] + within.ravel()).ravel()
-    higher = np.flatnonzero(patches.ravel() > canvas.take(cells))
-    np.maximum.at(canvas.ravel(), cells.take(higher), patches.take(higher))
+    higher = indices_of(patches.ravel() > gather(canvas, cells))
+    np.maximum.at(canvas.ravel(), gather(cells, higher), gather(patches, higher))

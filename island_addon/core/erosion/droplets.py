@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 from ..arithmetic import between, positive
 from ..filters import gradient
 from ..grid import Field, Index, bands
+from ..indexing import gather
 from ..settings import Erosion
 
 LIFETIME = 11  # steps of one cell
@@ -39,8 +40,8 @@ def rain_on(heights: Field, starts: NDArray[np.complex64], erosion: Erosion, typ
     exported = 0.0
     for batch in bands(len(starts), 4):
         cells = paths[:, batch]
-        ground = flat.take(cells) * (1 / typical_drop)
-        exported += _carry(gains[:, batch], ground, 1 / visits.take(cells[:-1]), erosion)
+        ground = gather(flat, cells) * (1 / typical_drop)
+        exported += _carry(gains[:, batch], ground, 1 / gather(visits, cells[:-1]), erosion)
     change = np.bincount(paths[:-1].ravel(), gains.ravel(), heights.size).astype(np.float32)
     return Shower(change.reshape(heights.shape) * typical_drop, exported * typical_drop)
 
@@ -53,7 +54,7 @@ def _trace(
         whole = between(position.view(np.float32), 0, width - 1).astype(np.intp)
         np.add(whole[1::2] * width, whole[::2], out=cells)
         heading *= inertia
-        heading += downhill.take(cells) * (1 - inertia)
+        heading += gather(downhill, cells) * (1 - inertia)
         heading *= 1 / (np.abs(heading) + 1e-6)
         position += heading
 

@@ -6,6 +6,7 @@ from ..arithmetic import mix, positive
 from ..edges import Edges
 from ..filters import soften
 from ..grid import Field, banded
+from ..indexing import gather
 from ..resampling import resample, resampled
 from ..water.depressions import drain
 from ..water.dry_cells import DryCells
@@ -26,9 +27,9 @@ def river_basins(seed: int, edges: Edges, ground: Field) -> Field:
     for _ in range(4):
         network = drain(heights, steepest_descent(heights, land, jitter=seed)).network
         heights = outlets.copy()
-        heights.ravel()[land.cells] = incise(outlets, network, start.take(land.cells), RATE)
+        heights.ravel()[land.cells] = incise(outlets, network, gather(start, land.cells), RATE)
         if land.homes is not None:
-            heights = heights.take(land.homes).reshape(heights.shape)
+            heights = gather(heights, land.homes).reshape(heights.shape)
     dry = positive(start)
     factors = (positive(heights) * (dry.max() / max(float(heights.max()), 1e-6)) + 0.004) / (dry + 0.01)
     return edges.joined(((factors + soften(factors)) / 2)[1:-1, 1:-1].copy())

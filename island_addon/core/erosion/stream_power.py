@@ -7,6 +7,7 @@ import numpy as np
 
 from ..arithmetic import positive
 from ..grid import Field
+from ..indexing import gather, indices_of
 from ..water.paths import Paths
 from ..water.routing import Network
 
@@ -22,7 +23,7 @@ def incise(heights: Field, network: Network, start: Field, rate: float, rounds: 
     pull = np.sqrt(paths.areas()) * rate / network.distances()
     share = pull / (1 + pull)
     below = start.take(receivers[:-1], mode="clip")
-    at_outlet = np.flatnonzero(receivers[:-1] == len(start))
-    below[at_outlet] = positive(heights.ravel().take(network.targets.take(at_outlet)))
+    at_outlet = indices_of(receivers[:-1] == len(start))
+    below[at_outlet] = positive(gather(heights, gather(network.targets, at_outlet)))
     # Solved for the depth cut, which is 0 beyond the paths' ends.
     return start - paths.solve(share * (start - below), share)

@@ -7,6 +7,7 @@ import numpy as np
 from ..arithmetic import positive
 from ..filters import blurs, gradient, soften
 from ..grid import COARSE, Field, banded
+from ..indexing import gather
 from ..resampling import Resampled, resample, resampled
 from ..steps import Steps
 from ..water.depressions import drain
@@ -51,7 +52,7 @@ def carve(heights: Field, land: DryCells, recipe: Recipe, scale: Scale, strength
             network = steepest_descent(heights, land, jitter)
             if cycle < recipe.drains:
                 network = drain(heights, network).network
-            start = heights.take(land.cells)
+            start = gather(heights, land.cells)
             heights.ravel()[land.cells] = incise(heights, network, start, recipe.rate * strength, recipe.reach)
         yield (cycle + 1) / recipe.cycles
         heights = _uplifted(before, slide(heights, steepest), recipe, 0.3 * scale.peak)

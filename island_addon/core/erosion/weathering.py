@@ -7,6 +7,7 @@ import numpy as np
 from ..arithmetic import positive
 from ..filters import soften
 from ..grid import Field
+from ..indexing import gather, indices_of
 from ..settings import Erosion
 from ..steps import Steps
 from .droplets import rain_on
@@ -22,11 +23,11 @@ def weather(
 ) -> Steps[tuple[Field, Field, Field]]:
     """Returns the heights, and the sediment and scree that were left on them."""
     yield 0
-    dry = np.flatnonzero(heights > 0)
+    dry = indices_of(heights > 0)
     sediment = np.zeros_like(heights)
     count = int(erosion.rain * min(0.5 * len(dry), MOST_DROPLETS))
     if count and len(heights) < FINEST_RAIN:
-        rows, columns = np.divmod(dry.take(np.sort(random.integers(0, len(dry), count))), len(heights))
+        rows, columns = np.divmod(gather(dry, np.sort(random.integers(0, len(dry), count))), len(heights))
         starts = (columns + 1j * rows + random.uniform(-0.5, 0.5, 2 * count).view(complex)).astype(np.complex64)
         change = soften(rain_on(heights, starts, erosion, typical_drop=3 * scale.peak / scale.cells).change)
         heights, sediment = heights + change, positive(change)

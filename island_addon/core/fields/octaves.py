@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from ..grid import Field, Reals, bands
+from ..indexing import gather
 from ..seeds import lattice_hash, stream
 
 STYLES = ("PLAIN", "RIDGED", "BILLOWED")
@@ -99,7 +100,7 @@ class _Octave:
         return whole.astype(np.int64), t, t * t * t * (t * (t * 6 - 15) + 10)
 
     def _gradients(self, columns: Any, rows: Any) -> NDArray[np.complex64]:
-        return _directions().take(self._hashes(columns, rows))
+        return gather(_directions(), self._hashes(columns, rows))
 
     def _hashes(self, columns: Any, rows: Any) -> NDArray[np.uint32]:
         if self.period:
@@ -130,7 +131,7 @@ class _Octave:
             for line, table, (near, far) in zip(
                 lines, (_directions().real, _directions().imag), (slopes, levels), strict=True
             ):
-                part = table.take(turns, mode="wrap")
+                part = gather(table, turns)
                 np.multiply(part.take(left, 1, mode="wrap"), near, out=line[band])
                 line[band] += part.take(left + 1, 1, mode="wrap") * far
         sources = np.array([below, below + 1, below + len(rows), below + len(rows) + 1])

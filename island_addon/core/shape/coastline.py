@@ -6,6 +6,7 @@ import numpy as np
 
 from ..arithmetic import clamp
 from ..grid import Field, Index, banded
+from ..indexing import gather
 from ..resampling import resampled
 from ..seeds import stream
 from ..settings import Coast
@@ -32,7 +33,7 @@ def outline(seed: int, coast: Coast, layout: Layout) -> Field:
 
 def inland(radii: Field, frame: tuple[Field, Field], resolution: int) -> Field:
     """1 at the centre, 0 on the outline, and negative at sea."""
-    inverse_mean, inverses = 1 / float(radii.mean()), (1 / radii).take(_DIAMOND)
+    inverse_mean, inverses = 1 / float(radii.mean()), gather(1 / radii, _DIAMOND)
 
     def formula(x: Field, y: Field) -> Field:
         # The way round a diamond orders directions as arctan2 does, at a tenth of the cost.

@@ -8,6 +8,7 @@ from ..arithmetic import clamp
 from ..edges import Edges
 from ..filters import gradient, soften
 from ..grid import COARSE, REFERENCE, Field, Index
+from ..indexing import indices_of
 from ..resampling import resample, sample
 
 
@@ -33,7 +34,7 @@ class Traces(NamedTuple):
 def land_form(relief: float, edges: Edges, heights: Field, across: int = 0) -> Form:
     """`across` is the number of samples to one size, if that is not the whole grid."""
     resolution, across = len(heights), across or len(heights)
-    cells = np.flatnonzero(heights > 0)
+    cells = indices_of(heights > 0)
     height = heights.ravel()[cells]
     east, north = (each.ravel()[cells] * (across - 1) for each in gradient(heights))
     hollow = (edges.cropped(soften(edges.padded(heights, 1)), 1).ravel()[cells] - height) * (across * 1.6 / relief)

@@ -5,6 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..grid import Field, Index
+from ..indexing import gather, indices_of
 from ..strokes import Points
 from .routing import Network
 
@@ -17,8 +18,8 @@ class Courses(NamedTuple):
 
 def courses(network: Network, area: Field, source_area: float) -> Courses:
     width = network.land.width
-    chosen = np.flatnonzero(area > source_area)
-    cells, targets = network.land.cells.take(chosen), network.targets.take(chosen)
+    chosen = indices_of(area > source_area)
+    cells, targets = gather(network.land.cells, chosen), gather(network.targets, chosen)
 
     def points(cells: Index) -> Points:
         rows, columns = np.divmod(cells, width)
@@ -27,12 +28,12 @@ def courses(network: Network, area: Field, source_area: float) -> Courses:
 
     # Averaging each point with those downstream irons out the grid's zigzag.
     onward = np.minimum(np.searchsorted(cells, targets), len(cells) - 1)
-    goes_on = cells.take(onward) == targets
+    goes_on = gather(cells, onward) == targets
     starts = points(cells)
     steps = points(targets) - starts
     if network.land.homes is not None:  # a step across the seam is one cell back, not a whole tile on
         parts, cell = steps.view(np.float64), 2 / (width - 1)
         parts[:] = np.where(np.abs(parts) > 1.5 * cell, -np.sign(parts) * cell, parts)
     for _ in range(2):
-        starts, steps = starts + steps / 2, (steps + steps.take(onward) * goes_on) / 2
-    return Courses(starts, starts + steps, area.take(chosen)[:, None, None])
+        starts, steps = starts + steps / 2, (steps + gather(steps, onward) * goes_on) / 2
+    return Courses(starts, starts + steps, gather(area, chosen)[:, None, None])

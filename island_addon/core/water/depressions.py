@@ -9,6 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..grid import Field, Index, bands
+from ..indexing import gather, indices_of
 from .paths import roots
 from .routing import Network, neighbour_offsets
 
@@ -20,44 +21,44 @@ class Drained(NamedTuple):
 
 def drain(heights: Field, network: Network) -> Drained:
     land, flat = network.land, heights.ravel()
-    ground = flat.take(land.cells)
-    pits = np.flatnonzero(network.targets == land.cells)
+    ground = gather(flat, land.cells)
+    pits = indices_of(network.targets == land.cells)
     if not len(pits):
         return Drained(network, ground)
     parents = network.receivers()
     parents[pits] = pits
     labels = np.zeros(len(parents), np.int32)
     labels[pits] = np.arange(1, len(pits) + 1)
-    basins = labels.take(roots(parents))
+    basins = gather(labels, roots(parents))
 
     ends, sides, pass_heights = _passes(flat, network, basins)
     tree = _spanning_tree(sides, len(pits) + 1)
     inside, outside, spill = _toward_the_sea(ends[:, tree], sides[:, tree], pass_heights[tree])
-    return Drained(_reversed_paths(network, inside, outside), np.maximum(ground, spill.take(basins[:-1])))
+    return Drained(_reversed_paths(network, inside, outside), np.maximum(ground, gather(spill, basins[:-1])))
 
 
 def _passes(flat: Field, network: Network, basins: np.ndarray) -> tuple[Index, Index, Field]:
     """Neighbouring cells in different basins, lowest first: their grid indices, basins and height."""
     land = network.land
-    closed = np.flatnonzero(basins)
-    cells, own = land.cells.take(closed), basins.take(closed)
+    closed = indices_of(basins)
+    cells, own = gather(land.cells, closed), gather(basins, closed)
     basin_grid = np.zeros(len(flat), np.int32)
     basin_grid[cells] = own
     pairs = []
     for band in bands(len(cells), 4):
         here = cells[band]
         around = land.home(here[:, None] + neighbour_offsets(land.width)[1:])
-        crossing = np.flatnonzero(basin_grid.take(around, mode="wrap") < own[band, None])
-        pairs.append([here.take(crossing >> 3), around.take(crossing)])
+        crossing = indices_of(gather(basin_grid, around) < own[band, None])
+        pairs.append([gather(here, crossing >> 3), gather(around, crossing)])
     ends = np.concatenate(pairs, 1)
-    height = np.maximum(flat.take(ends[0]), flat.take(ends[1]))
+    height = np.maximum(gather(flat, ends[0]), gather(flat, ends[1]))
     # Sorting height and position as one integer settles ties alike on every numpy, and is fast.
     bits = height.view(np.int32).astype(np.int64)
     keys = np.where(bits < 0, -(bits & 0x7FFFFFFF), bits) << 32 | np.arange(len(bits))
     keys.sort()
     order = keys & 0xFFFFFFFF
     ends = ends.take(order, 1)
-    return ends, basin_grid.take(ends).astype(np.intp), height.take(order)
+    return ends, gather(basin_grid, ends).astype(np.intp), gather(height, order)
 
 
 def _spanning_tree(sides: Index, basin_count: int) -> Index:
@@ -71,17 +72,17 @@ def _spanning_tree(sides: Index, basin_count: int) -> Index:
         lowest = np.full((2, basin_count), count)
         lowest[0, left[::-1]] = lowest[1, right[::-1]] = falling
         exits = lowest.min(0)
-        joining = np.flatnonzero(exits < count)
-        exits = exits.take(joining)
+        joining = indices_of(exits < count)
+        exits = gather(exits, joining)
         parents = groups.copy()
-        parents[joining] = left.take(exits) + right.take(exits) - joining
-        mutual = (parents.take(parents) == groups) & (groups < parents)
+        parents[joining] = gather(left, exits) + gather(right, exits) - joining
+        mutual = (gather(parents, parents) == groups) & (groups < parents)
         parents[mutual] = groups[mutual]
-        chosen.append(passes.take(exits[~mutual.take(joining)]))
+        chosen.append(gather(passes, exits[~gather(mutual, joining)]))
         parents = roots(parents)
-        left, right = parents.take(left), parents.take(right)
-        apart = np.flatnonzero(left != right)
-        passes, left, right = passes.take(apart), left.take(apart), right.take(apart)
+        left, right = gather(parents, left), gather(parents, right)
+        apart = indices_of(left != right)
+        passes, left, right = gather(passes, apart), gather(left, apart), gather(right, apart)
     return np.concatenate(chosen)
 
 
@@ -91,33 +92,33 @@ def _toward_the_sea(ends: Index, sides: Index, heights: Field) -> tuple[Index, I
     # An Euler tour from the sea crosses every pass twice, and first in the upstream direction.
     tails, heads = sides.ravel(), sides[::-1].ravel()
     order = np.argsort(tails, kind="stable")
-    sorted_tails = tails.take(order)
+    sorted_tails = gather(tails, order)
     following = np.arange(1, 2 * count + 1)
     last = np.append(sorted_tails[1:] != sorted_tails[:-1], True)
     following[last] = np.searchsorted(sorted_tails, sorted_tails[last])
     successor = np.full(2 * count + 1, 2 * count)
-    successor[(order + count) % (2 * count)] = order.take(following)
+    successor[(order + count) % (2 * count)] = gather(order, following)
     successor[successor == order[0]] = 2 * count
     remaining = np.append(np.ones(2 * count, np.intp), 0)
     for _ in range((2 * count).bit_length()):
-        remaining += remaining.take(successor)
-        successor = successor.take(successor)
+        remaining += gather(remaining, successor)
+        successor = gather(successor, successor)
     downstream = np.arange(count) + count * (remaining[:count] > remaining[count:-1])
 
     parents, spill = np.zeros(count + 1, np.intp), np.full(count + 1, -np.inf, np.float32)
-    parents[tails.take(downstream)], spill[tails.take(downstream)] = heads.take(downstream), heights
+    parents[gather(tails, downstream)], spill[gather(tails, downstream)] = gather(heads, downstream), heights
     while parents.any():
-        spill = np.maximum(spill, spill.take(parents))
-        parents = parents.take(parents)
-    return ends.ravel().take(downstream), ends[::-1].ravel().take(downstream), spill
+        spill = np.maximum(spill, gather(spill, parents))
+        parents = gather(parents, parents)
+    return gather(ends, downstream), gather(ends[::-1], downstream), spill
 
 
 def _reversed_paths(network: Network, inside: Index, outside: Index) -> Network:
     """Turn round the path from each exit down to its pit, a step at a time for all basins."""
     targets = network.targets.copy()
     while len(inside):
-        numbers = network.land.numbers.take(inside)
-        onward = network.targets.take(numbers)
+        numbers = gather(network.land.numbers, inside)
+        onward = gather(network.targets, numbers)
         targets[numbers] = outside
         moving = onward != inside
         inside, outside = onward[moving], inside[moving]

@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..grid import Field, Index, Mask
+from ..indexing import gather, indices_of
 
 
 @dataclass(frozen=True)
@@ -21,7 +22,7 @@ class DryCells:
     def of(mask: Mask) -> "DryCells":
         inner = np.zeros_like(mask)
         inner[1:-1, 1:-1] = mask[1:-1, 1:-1]
-        cells = np.flatnonzero(inner)
+        cells = indices_of(inner)
         numbers = np.full(mask.size, len(cells), np.int32)
         numbers[cells] = np.arange(len(cells), dtype=np.int32)
         return DryCells(mask.shape[1], cells, numbers)
@@ -36,4 +37,4 @@ class DryCells:
         return replace(DryCells.of(own & (padded > max(float(padded.min()), 0))), homes=homes.ravel())
 
     def home(self, cells: Index) -> Index:
-        return cells if self.homes is None else self.homes.take(cells)
+        return cells if self.homes is None else gather(self.homes, cells)

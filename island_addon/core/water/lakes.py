@@ -7,6 +7,7 @@ import numpy as np
 from ..arithmetic import positive, smoothstep
 from ..filters import blurs
 from ..grid import COARSE, Field, axis
+from ..indexing import gather
 from ..resampling import resample
 from ..seeds import stream
 from .dry_cells import DryCells
@@ -28,10 +29,10 @@ def choose_basins(seed: int, count: int, lake_size: float, shape: tuple[int, int
         return ()
     network = steepest_descent(coarse, land)
     area = network.drainage_area()
-    ground, peak = coarse.take(land.cells), float(coarse.max())
-    fall = positive(ground - coarse.take(network.targets)) / peak
+    ground, peak = gather(coarse, land.cells), float(coarse.max())
+    fall = positive(ground - gather(coarse, network.targets)) / peak
     radius = 0.04 + 0.1 * lake_size
-    clear = blurs((coarse > 0).astype(np.float32), 0.6 * radius)[0].take(land.cells) > 0.9
+    clear = gather(blurs((coarse > 0).astype(np.float32), 0.6 * radius)[0], land.cells) > 0.9
     luck = stream(seed, "lakes").random((2, len(ground)))
     y, x = axis(COARSE)[np.array(np.divmod(land.cells, COARSE))]
     for place, side in zip((y, x), shape, strict=True):

@@ -8,6 +8,7 @@ three rounds, the rest of the work is done on those alone.
 import numpy as np
 
 from ..grid import Field, Index, Reals
+from ..indexing import gather, indices_of
 
 FEW_CELLS = 8000
 
@@ -20,16 +21,16 @@ class Paths:
         self._jumps = [receivers]
         self._trunk: tuple[Index, Index, Paths] | None = None
         while len(self._jumps) != rounds:
-            ahead = self._jumps[-1].take(self._jumps[-1], mode="wrap")
+            ahead = gather(self._jumps[-1], self._jumps[-1])
             if rounds is None and ahead.min() == outlet:
                 break
             if rounds is None and len(self._jumps) == 3 and outlet > FEW_CELLS:
                 reached = np.zeros(len(ahead), np.bool_)
                 reached[ahead] = True
-                cells, numbers = np.flatnonzero(reached), np.empty(len(ahead), np.int32)
+                cells, numbers = indices_of(reached), np.empty(len(ahead), np.int32)
                 numbers[cells] = np.arange(len(cells), dtype=np.int32)
-                ahead[:] = numbers.take(ahead)
-                self._trunk = cells, ahead, Paths(ahead.take(cells))
+                ahead[:] = gather(numbers, ahead)
+                self._trunk = cells, ahead, Paths(gather(ahead, cells))
                 break
             self._jumps.append(ahead)
 
@@ -55,16 +56,16 @@ class Paths:
         for rounds, ahead in enumerate(self._jumps, done):
             if rounds > 3:  # denormal numbers are many times slower, and such weights no longer matter
                 share *= share > 1e-9
-            own += share * own.take(ahead, mode="wrap")
-            share *= share.take(ahead, mode="wrap")
+            own += share * gather(own, ahead)
+            share *= gather(share, ahead)
         if self._trunk:
             cells, ahead, trunk = self._trunk
-            own += share * trunk._solved(own.take(cells), share.take(cells), done + 3).take(ahead, mode="wrap")
+            own += share * gather(trunk._solved(gather(own, cells), gather(share, cells), done + 3), ahead)
         return own
 
 
 def roots(parents: Index) -> Index:
     """The end of each chain, in a forest whose roots are their own parents."""
-    while not ((grandparents := parents.take(parents, mode="wrap")) == parents).all():
+    while not ((grandparents := gather(parents, parents)) == parents).all():
         parents = grandparents
     return parents

@@ -7,6 +7,7 @@ import numpy as np
 from ..arithmetic import clamp
 from ..edges import Edges
 from ..grid import Field, scattered
+from ..indexing import gather, indices_of
 from ..settings import Water
 from ..shape.landforms import draining_land
 from ..steps import Steps
@@ -78,10 +79,10 @@ def flood(
     wetness = np.maximum(river, clamp(depth * (1 / SHALLOWS)))
     fields = heights, scattered(land.cells, area, len(heights)), np.maximum(depth, river * SHALLOWS), wetness
     if land.homes is not None:
-        drawn = np.flatnonzero(wetness)
-        np.maximum.at(wetness.ravel(), land.home(drawn), wetness.take(drawn))
+        drawn = indices_of(wetness)
+        np.maximum.at(wetness.ravel(), land.home(drawn), gather(wetness, drawn))
         return Waters(
-            *(field.take(land.homes).reshape(field.shape)[margin:-margin, margin:-margin].copy() for field in fields)
+            *(gather(field, land.homes).reshape(field.shape)[margin:-margin, margin:-margin].copy() for field in fields)
         )
     return Waters(*(edges.cropped(field, margin) for field in fields))
 

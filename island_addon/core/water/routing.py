@@ -7,6 +7,7 @@ from functools import cache, lru_cache
 import numpy as np
 
 from ..grid import BAND_CELLS, Field, Index, bands
+from ..indexing import gather
 from ..seeds import stream
 from .dry_cells import DryCells
 from .paths import Paths
@@ -30,7 +31,7 @@ class Network:
         """The number of each cell's target, then the outlet's. Pits count as outlets."""
         outlet = len(self.targets)
         receivers = np.empty(outlet + 1, np.intp)
-        receivers[:-1] = self.land.numbers.take(self.targets)
+        receivers[:-1] = gather(self.land.numbers, self.targets)
         receivers[:-1][self.targets == self.land.cells] = receivers[-1] = outlet
         return receivers
 
@@ -72,4 +73,4 @@ def steepest_descent(heights: Field, land: DryCells, jitter: int | None = None) 
         packed &= -16
         packed += DIRECTIONS
         packed.max(0, out=best[band], initial=16)
-    return Network(land, land.home(land.cells + offsets.take(best.take(land.cells - first) & 15)))
+    return Network(land, land.home(land.cells + gather(offsets, gather(best, land.cells - first) & 15)))

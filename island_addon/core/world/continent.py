@@ -18,6 +18,7 @@ from ..erosion.weathering import weather
 from ..fields.octaves import OctaveNoise
 from ..filters import soften
 from ..grid import REFERENCE, Field, scattered
+from ..indexing import gather
 from ..resampling import resample
 from ..seeds import lattice_hash, stream
 from ..settings import Biomes, Erosion, Palette, Shading, Water
@@ -68,7 +69,7 @@ def uplands(plan: Plan, region: Region) -> Steps[Field]:
         yield 0.5
         network = drain(heights, steepest_descent(heights, land, plan.seed)).network
         heights = start.copy()
-        heights.ravel()[land.cells] = incise(start, network, start.take(land.cells), 0.8 * plan.erosion.valleys)
+        heights.ravel()[land.cells] = incise(start, network, gather(start, land.cells), 0.8 * plan.erosion.valleys)
     return heights + 1.1 * plan.erosion.valleys * positive(heights)
 
 
@@ -133,8 +134,8 @@ def surface(
     grain = _noise(seed, 4, region, cells, frequency=cells / 9, octaves=3, hurst=0.1)
     traces = None
     if wetness is not None:
-        riverside = clamp(soften(wetness, 2).take(form.cells) * 4)
-        traces = Traces(wetness.take(form.cells), riverside, np.zeros_like(riverside))
+        riverside = clamp(gather(soften(wetness, 2), form.cells) * 4)
+        traces = Traces(gather(wetness, form.cells), riverside, np.zeros_like(riverside))
     cover = yield from biomes.cover(0, climate, relief, 0.015 * relief, form, traces, grain, moisture, beach, cells + 1)
     return form, cover, paint.lighting(shading, form, cover)
 
