@@ -6,8 +6,6 @@ from typing import Any, NamedTuple
 import bpy
 
 from ..core.settings import FORMAT_VERSION
-from ..core.steps import finish
-from ..core.topology import grid_topology
 from . import arrays
 from .mesh import UV_MAP, grid_of, recorded_checksums
 from .users import users_of
@@ -59,9 +57,9 @@ def name_taken(mesh: Any, names: Iterable[str]) -> Hold | None:
     return None
 
 
-def lost_by_regridding(mesh: Any) -> Hold | None:
+def lost_by_regridding(mesh: Any, uvs_edited: bool) -> Hold | None:
     """Data on edges and face corners has no place on another grid."""
-    if not mesh.vertices or not (shape := grid_of(mesh)):
+    if not mesh.vertices or not grid_of(mesh):
         return None
     lost = [
         f"'{each.name}'"
@@ -75,10 +73,8 @@ def lost_by_regridding(mesh: Any) -> Hold | None:
         lost.append("the custom normals")
     if any(modifier.type == "MULTIRES" for each in users_of(mesh) for modifier in each.modifiers):
         lost.append("the Multires detail")
-    if UV_MAP in mesh.attributes:
-        original = finish(grid_topology(*shape)).uvs
-        if arrays.checksum(arrays.read(mesh, UV_MAP)) != arrays.checksum(original):
-            lost.append("the edited UVs")
+    if uvs_edited:
+        lost.append("the edited UVs")
     return (
         Hold(f"A new grid would lose {', '.join(lost)}. Set the old resolution to keep that.", True) if lost else None
     )

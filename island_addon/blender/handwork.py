@@ -30,8 +30,8 @@ def capture(mesh: Any) -> bool:
         del kept["position"]
     if meshes.COLOR in edited:
         _keep_colors(mesh, edited[meshes.COLOR], before[meshes.COLOR])
-    meshes.write_baselines(mesh, kept)
-    meshes.record_checksums(mesh, recorded | meshes.checksums_of(kept))
+    if kept:
+        meshes.write_tracked(mesh, kept, recorded | meshes.checksums_of(kept))
     return bool(kept)
 
 
@@ -46,7 +46,6 @@ def _keep_heights(mesh: Any, positions: Field, before: Field) -> bool:
     holders.store(mesh.island, "sculpting", [*stack, sculpt_layer(before, heights, size, earlier)])
     # The vertices return to the grid, as the next capture expects them.
     positions[:] = vertex_positions(heights, size)
-    meshes.write_layers(mesh, {"position": positions})
     return True
 
 

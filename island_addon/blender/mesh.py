@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ..core.grid import Field
+from ..core.grid import Field, banded
 from ..core.terrain import Terrain
 from ..core.topology import Topology, element_counts, vertex_positions
 from . import arrays
@@ -23,6 +23,15 @@ FACETED = "island_faceted"
 BASELINES = {"position": ".island_height", COLOR: ".island_tint"}
 
 Layers = Mapping[str, Field]
+
+
+class _Prepared(NamedTuple):
+    source: Field
+    values: Field
+    checksum: int
+
+
+_last: dict[str, _Prepared] = {}
 
 
 class Grid(NamedTuple):
@@ -59,7 +68,8 @@ def add_geometry(mesh: Any, vertex_count: int, topology: Topology) -> None:
     mesh.edges.add(len(topology.edges))
     mesh.loops.add(faces * corners)
     mesh.polygons.add(faces)
-    mesh.polygons.foreach_set("loop_start", np.arange(0, faces * corners, corners, dtype=np.int32))
+    # With a signed type, Blender would copy these one by one.
+    mesh.polygons.foreach_set("loop_start", np.arange(0, faces * corners, corners, dtype=np.uint32))
     arrays.write(mesh, ".edge_verts", topology.edges, "INT32_2D", "EDGE")
     arrays.write(mesh, ".corner_vert", topology.corner_vertices, "INT", "CORNER")
     arrays.write(mesh, ".corner_edge", topology.corner_edges, "INT", "CORNER")
@@ -70,6 +80,16 @@ def add_geometry(mesh: Any, vertex_count: int, topology: Topology) -> None:
 
 def layers_of(terrain: Terrain) -> Layers:
     return {"position": vertex_positions(terrain.heights, terrain.size), COLOR: terrain.colors, **terrain.attributes}
+
+
+def prepared(terrain: Terrain) -> tuple[Layers, dict[str, int]]:
+    """The layers with their checksums. The pipeline hands back the same array for what did not change."""
+    sources = {"position": terrain.heights, COLOR: terrain.colors, **terrain.attributes}
+    for name, source in sources.items():
+        if name not in _last or _last[name].source is not source:
+            values = vertex_positions(source, terrain.size) if name == "position" else source
+            _last[name] = _Prepared(source, values, arrays.checksum(values))
+    return {name: _last[name].values for name in sources}, {name: _last[name].checksum for name in sources}
 
 
 def write_layers(mesh: Any, layers: Layers) -> None:
@@ -88,12 +108,17 @@ def baseline_of(values: Field) -> Field:
     """The heights of positions, or one number for each colour."""
     if values.shape[-1] == 3:
         return np.ascontiguousarray(values[..., 2])
-    return values[..., 0] + values[..., 1] * 1.618 + values[..., 2] * 2.414
+    return banded(
+        lambda red, green, blue: red + green * 1.618 + blue * 2.414, *(values[..., each] for each in range(3))
+    )
 
 
-def write_baselines(mesh: Any, layers: Layers) -> None:
+def write_tracked(mesh: Any, layers: Layers, checksums: Mapping[str, int]) -> None:
+    """Write the layers so that later edits by hand can be found. The checksums are of all that is ours."""
     for name in layers.keys() & BASELINES.keys():
         arrays.write(mesh, BASELINES[name], baseline_of(layers[name]))
+    write_layers(mesh, layers)
+    mesh.island.checksums = json.dumps(checksums)
 
 
 def checksums_of(layers: Layers) -> dict[str, int]:
@@ -104,10 +129,6 @@ def recorded_checksums(mesh: Any) -> dict[str, int]:
     """The attributes that are ours to overwrite, with their checksums when we last did."""
     recorded: dict[str, int] = json.loads(mesh.island.checksums or "{}")
     return recorded
-
-
-def record_checksums(mesh: Any, checksums: Mapping[str, int]) -> None:
-    mesh.island.checksums = json.dumps(checksums)
 
 
 def heights_of(mesh: Any, grid: Grid) -> Field:

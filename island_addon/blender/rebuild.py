@@ -45,12 +45,11 @@ class Rebuild:
             yield from self._preview()
         terrain = yield from part(pipeline.build(settings, self.inputs), 0, 0.9)
         grid = meshes.Grid(terrain.heights.shape, settings.faceted)
-        topology = None
+        topology, uvs_edited = None, False
         if meshes.grid_of(self.find_mesh()) != grid:
-            topology = yield from part(grid_topology(*grid), 0.9, 0.95)
-            yield 0.95
-        layers = meshes.layers_of(terrain)
-        checksums = meshes.checksums_of(layers)
+            topology = yield from part(grid_topology(*grid), 0.9, 0.93)
+            uvs_edited = yield from part(self._uvs_edited(), 0.93, 0.95)
+        layers, checksums = meshes.prepared(terrain)
         yield 0.97
 
         mesh = self._checked_mesh()
@@ -58,23 +57,34 @@ class Rebuild:
         _obey(guards.name_taken(mesh, layers.keys() - recorded.keys() if recorded else ()))
         if topology:
             if not self.discard_edits:
-                _obey(guards.lost_by_regridding(mesh))
+                _obey(guards.lost_by_regridding(mesh, uvs_edited))
             regrid(mesh, grid, topology)
         for name in recorded.keys() - layers.keys():
             if name in mesh.attributes:
                 mesh.attributes.remove(mesh.attributes[name])
+        intact = {} if topology or self.discard_edits else recorded
+        changed = {
+            name: each
+            for name, each in layers.items()
+            if intact.get(name) != checksums[name] or name not in mesh.attributes
+        }
+        meshes.write_tracked(mesh, changed, checksums)
+        self._finish(mesh, terrain.heights, reshaped="position" in changed)
+
+    def _uvs_edited(self) -> Steps[bool]:
+        if not (grid := meshes.grid_of(self.find_mesh())):
+            return False
+        original = arrays.checksum((yield from grid_topology(*grid)).uvs)
+        yield 1
+        _obey(guards.locked(mesh := self.find_mesh()))
+        return meshes.UV_MAP in mesh.attributes and arrays.checksum(arrays.read(mesh, meshes.UV_MAP)) != original
+
+    def _finish(self, mesh: Any, heights: Field, reshaped: bool) -> None:
+        settings = self.settings
         growth = settings.size / mesh.get(meshes.SCALE, settings.size)
         mesh[meshes.SCALE], mesh[meshes.FACETED] = settings.size, float(settings.faceted)
-        intact = {} if topology or self.discard_edits else recorded
-        same = {
-            name for name, checksum in intact.items() if checksums.get(name) == checksum and name in mesh.attributes
-        }
-        changed = {name: each for name, each in layers.items() if name not in same}
-        meshes.write_layers(mesh, changed)
-        meshes.write_baselines(mesh, changed)
-        meshes.record_checksums(mesh, checksums)
         record_build(mesh.island, settings, self.inputs)
-        sea.update(mesh, settings, terrain.heights, reshaped="position" not in same)
+        sea.update(mesh, settings, heights, reshaped)
         viewport.see_as_far_as(settings.size)
         if growth != 1 and (users := users_of(mesh)):
             viewport.follow_growth(users[0].matrix_world.translation, growth)
@@ -106,9 +116,7 @@ class Rebuild:
 
     @staticmethod
     def _overwrite(mesh: Any, layers: meshes.Layers) -> None:
-        meshes.write_layers(mesh, layers)
-        meshes.write_baselines(mesh, layers)
-        meshes.record_checksums(mesh, meshes.recorded_checksums(mesh) | meshes.checksums_of(layers))
+        meshes.write_tracked(mesh, layers, meshes.recorded_checksums(mesh) | meshes.checksums_of(layers))
 
 
 def _obey(hold: guards.Hold | None) -> None:

@@ -19,6 +19,7 @@ from .users import adopt, users_of
 
 MARK = "island_sea"
 OUTLINE = "island_outline"  # what the positions were last written for
+LOOK = "island_look"  # and the colours
 HORIZON = "horizon"
 
 known: dict[int, int] = {}  # session_uid of an island object: that of its sea
@@ -50,21 +51,25 @@ def update_one(island: Any, settings: Settings, heights: Field | None, reshaped:
     known[island.session_uid] = sea.session_uid
     if not sea[MARK]:
         sea.hide_viewport = sea.hide_render = False
-        sea[MARK] = True
+        sea[MARK] = reshaped = True
     if sea.data.users > 1:
         sea.data = sea.data.copy()
     mesh = sea.data
     if mesh.is_editmode or mesh.shape_keys or not _is_as_written(mesh):
         return
 
-    floor = sea_floor(settings.size, heights)
-    layers = {meshes.COLOR: water_colors(settings.palette, floor)}
-    if reshaped or not mesh.vertices:
-        layers |= _shape(mesh, settings, heights, floor)
-    mesh[materials.SURF], mesh[materials.RIPPLES] = settings.sea.surf, settings.sea.ripples
-    meshes.write_layers(mesh, layers)
     if (modifier := sea.modifiers.get("Horizon")) and modifier.show_render != settings.sea.horizon:
         modifier.show_render = settings.sea.horizon
+    palette = settings.palette
+    look = str((palette.sand, palette.shallow_water, palette.deep_water, settings.sea.surf, settings.sea.ripples))
+    if not reshaped and mesh.get(LOOK) == look:
+        return
+    floor = sea_floor(settings.size, heights)
+    layers = {meshes.COLOR: water_colors(palette, floor)}
+    if reshaped or not mesh.vertices:
+        layers |= _shape(mesh, settings, heights, floor)
+    mesh[materials.SURF], mesh[materials.RIPPLES], mesh[LOOK] = settings.sea.surf, settings.sea.ripples, look
+    meshes.write_layers(mesh, layers)
 
 
 def _shape(mesh: Any, settings: Settings, heights: Field, floor: Field) -> dict[str, Field]:

@@ -86,6 +86,6 @@ class Graph:
         elif name == "wear":
             field = stage(attributes.wear, cost)(peak, self.land.uneroded, piece(self.land.rung, "heights"), resolution)
         else:
-            sediment, scree, eroded = (piece(self.land.rung, each) for each in ("sediment", "scree", "heights"))
+            sediment, scree, eroded = (piece(self.land.rung, each) for each in ("sediments", "scree", "heights"))
             field = stage(attributes.deposit, cost)(peak, sediment, scree, eroded, resolution)
         return self._output(field)

@@ -34,11 +34,14 @@ class Resampled:
     def __init__(self, field: Field, shape: tuple[int, ...], cubic: bool = True) -> None:
         self.shape = (*shape, *field.shape[2:])
         self._sources, self._weights = _taps(len(field), shape[0], cubic)
+        if self._sources.size < len(field):  # most rows are not needed
+            field = field.take(self._sources.ravel(), 0)
+            self._sources = np.arange(len(field)).reshape(self._sources.shape)
         self._wide = np.empty((len(field), *self.shape[1:]), np.float32)
         columns = _taps(field.shape[1], shape[1], cubic)
         # Whole rows copy fastest, so the columns are turned into rows for their pass.
         for rows in bands(len(field), shape[1]):
-            self._wide[rows] = _blend_rows(np.ascontiguousarray(field[rows].swapaxes(0, 1)), *columns).swapaxes(0, 1)
+            self._wide[rows] = _blend_rows(field[rows].swapaxes(0, 1), *columns).swapaxes(0, 1)
 
     def __len__(self) -> int:
         return self.shape[0]

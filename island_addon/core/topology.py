@@ -5,7 +5,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from .grid import Field, axis
+from .grid import Field, axis, bands
+from .indexing import gather
 from .seeds import stream
 from .steps import Steps
 
@@ -35,7 +36,13 @@ def grid_topology(shape: tuple[int, ...], triangles: bool = False) -> Steps[Topo
     yield 0.6
     if triangles:
         edges, corners, sides = _split(edges, corners, sides)
-    uvs = ((axis(columns) + 1j * axis(rows)[:, None] + (1 + 1j)) / 2).astype(np.complex64).ravel()[corners]
+    places = ((axis(columns) + 1) / 2 + ((axis(rows) + 1) * np.complex64(0.5j))[:, None]).astype(
+        np.complex64, copy=False
+    )
+    yield 0.8
+    uvs = np.empty(corners.shape, np.complex64)
+    for faces in bands(*corners.shape):
+        uvs[faces] = gather(places, corners[faces].astype(np.intp))
     return Topology(edges, corners, sides, uvs.view(np.float32))
 
 
@@ -68,6 +75,9 @@ def half_lengths(shape: tuple[int, ...], size: float) -> tuple[float, float]:
 def vertex_positions(heights: Field, size: float) -> Field:
     (rows, columns), (east, north) = heights.shape, half_lengths(heights.shape, size)
     positions = np.empty((rows, columns, 3), np.float32)
-    positions[:] = (axis(columns) * east)[:, None].repeat(3, 1)
-    positions[..., 1], positions[..., 2] = axis(rows)[:, None] * north, heights
+    row = np.zeros((columns, 3), np.float32)
+    row[:, 0] = axis(columns) * east
+    for band in bands(rows, 3 * columns):
+        positions[band] = row
+        positions[band, :, 1], positions[band, :, 2] = axis(rows)[band, None] * north, heights[band]
     return positions

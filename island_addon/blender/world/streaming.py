@@ -5,10 +5,10 @@ import time
 import zlib
 from collections import defaultdict
 from dataclasses import replace
+from functools import lru_cache
 from typing import Any
 
 import bpy
-import numpy as np
 from mathutils import Vector
 
 from ...core.settings import Settings
@@ -19,6 +19,7 @@ from .. import render_job, viewport
 from ..stored import read_settings, stored
 from . import tiles
 from .tiles import Place, Version
+from .transforms import return_transform
 
 SLICE = 0.015
 IDLE = 0.1
@@ -37,6 +38,7 @@ def _worlds(scene: Any) -> list[Any]:
     return [each for each in scene.objects if is_world(each.data) and not each.library and each.users_collection]
 
 
+@lru_cache(maxsize=8)
 def signature(settings: Settings) -> int:
     """Of what decides a chunk. Values at their defaults are left out, so that new parameters change no old sum."""
 
@@ -79,33 +81,17 @@ def _release(found: list[Any]) -> bool:
     return False
 
 
-def _return_transform(world: Any) -> None:
-    """Applying a world's transform moves it onto every chunk, where it would pass for edits. So it is put back."""
-    children = world.children
-    streamed = [each for each in children if tiles.MARK in each and not tiles.is_kept(each)]
-    if len(streamed) < 2 or tiles.is_in_place(streamed[0]) or tiles.is_in_place(streamed[-1]):
-        return
-    applied = tiles.displacement(streamed[0])
-    alike = [
-        each for each in streamed if np.allclose(tiles.displacement(each), applied, 1e-4, 1e-3 * world.data.island.size)
-    ]
-    if 2 * len(alike) > len(streamed) + 1:
-        world.matrix_basis @= applied
-        for child in children:
-            child.matrix_parent_inverse = applied.inverted_safe() @ child.matrix_parent_inverse
-        for tile in alike:
-            tiles.put_in_place(tile)
-
-
 def update(world: Any, point: tuple[float, float], deadline: float) -> bool:
     """Work until the world is complete, and return True, or until the deadline passes."""
     try:
         settings = read_settings(world.data.island)
     except ValueError:  # the panel names the bad value
         return True
-    _return_transform(world)
     current, wanted = signature(settings), wanted_chunks(*point, settings.world.distance)
-    present = {place: found for place, found in _tiles_by_place(world).items() if place}
+    by_place = _tiles_by_place(world)
+    if None in by_place and return_transform(world):
+        by_place = _tiles_by_place(world)
+    present = {place: found for place, found in by_place.items() if place}
     kept = {place for place, found in present.items() if any(map(tiles.is_kept, found))}
     for place in present.keys() - wanted.keys() - kept:
         _release(present[place])

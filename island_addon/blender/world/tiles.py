@@ -43,7 +43,7 @@ def add_tiles(world: Any, settings: Settings, chunk: Chunk, place: Place, versio
     if settings.sea.enabled and chunk.heights.min() < 0:
         floor = chunk.heights / chunk.size
         layers = {
-            "position": positions * np.array([1, 1, 0], np.float32),
+            "position": vertex_positions(np.zeros_like(floor), chunk.size),
             meshes.COLOR: water_colors(settings.palette, floor),
             materials.SHORE_DISTANCE: shore_distance(floor),
         }
@@ -57,7 +57,10 @@ def _mesh(name: str, cells: int, step: int, layers: dict[str, Field], normals: F
     used, topology = chunk_topology(cells, min(step, cells // 2))
     mesh: Any = bpy.data.meshes.new(name)
     meshes.add_geometry(mesh, len(used), topology)
-    meshes.write_layers(mesh, {key: each.reshape((cells + 1) ** 2, -1).take(used, 0) for key, each in layers.items()})
+    meshes.write_layers(
+        mesh,
+        {key: each if step == 1 else each.reshape((cells + 1) ** 2, -1).take(used, 0) for key, each in layers.items()},
+    )
     if normals is None:
         return mesh
     # Blender would work out a border's normals from one side only.
@@ -87,23 +90,8 @@ def _placed(world: Any, mesh: Any, size: float, place: Place, version: Version) 
 def place_of(tile: Any) -> Place | None:
     """None for one that was moved, and so leaves its place free."""
     mark = tile[MARK]
-    return (mark["place"][0], mark["place"][1]) if tile.location[:] == tuple(mark["location"]) else None
-
-
-def _home(tile: Any) -> Any:
-    return Matrix.Translation(tile[MARK]["location"])
-
-
-def displacement(tile: Any) -> Any:
-    return tile.matrix_parent_inverse @ tile.matrix_basis @ _home(tile).inverted()
-
-
-def is_in_place(tile: Any) -> bool:
-    return bool(tile.matrix_basis == _home(tile))
-
-
-def put_in_place(tile: Any) -> None:
-    tile.matrix_parent_inverse, tile.matrix_basis = Matrix(), _home(tile)
+    east, north = mark["place"].to_list()
+    return (east, north) if tile.location[:] == mark["location"][:] else None
 
 
 def version_of(tile: Any) -> Version:
@@ -117,7 +105,8 @@ def _state(tile: Any) -> str:
     sums = [
         arrays.checksum(arrays.read(mesh, name)) for name in ("position", meshes.COLOR, meshes.UV_MAP) if name in names
     ]
-    looks = [slot.material in {materials.land(), materials.sea()} for slot in tile.material_slots]
+    ours = materials.land(), materials.sea()
+    looks = [slot.material in ours for slot in tile.material_slots]
     counts = map(len, (mesh.polygons, tile.modifiers, tile.constraints, tile.vertex_groups, tile.users_collection))
     extras = map(bool, (mesh.shape_keys, tile.animation_data, tile.rigid_body, set(tile.keys()) - {MARK, "cycles"}))
     seen = tile.hide_render, tile.visible_camera, tile.visible_shadow, tile.visible_diffuse, tile.visible_glossy

@@ -64,16 +64,16 @@ def _carry(gains: Field, ground: Field, shares: Field, erosion: Erosion) -> floa
     drops = ground[:-1] - ground[1:]
     falls = positive(drops)
     ashore = ground[:-1] > 0
-    most_cut = np.minimum(falls, ground[:-1]) * shares * ashore * 0.5
+    most_cut = np.minimum(falls, ground[:-1]) * shares * ashore * -0.5
     most_laid = (0.35 + np.minimum(falls - drops, 1)) * shares * ashore
     load, energy = np.zeros((2, ground.shape[1]), np.float32)
     water = 4 * erosion.capacity
     for step in range(LIFETIME):
         energy = energy * DRAG + falls[step]
         surplus = load - np.sqrt(energy) * falls[step] * water
-        laid = np.minimum(surplus * erosion.deposition, most_laid[step])
-        cut = np.maximum(surplus * erosion.pickup, -most_cut[step])
-        gains[step] = np.where(surplus > 0, laid, cut)
+        spare = positive(surplus)
+        laid = np.minimum(spare * erosion.deposition, most_laid[step])
+        np.add(laid, np.maximum((surplus - spare) * erosion.pickup, most_cut[step]), out=gains[step])
         load -= gains[step]
         water *= 1 - erosion.evaporation
     return float(load.sum(dtype=np.float64))

@@ -12,7 +12,7 @@ import numpy as np
 from ..arithmetic import between, clamp, mix, positive
 from ..edges import Edges
 from ..grid import REFERENCE, Field, banded
-from ..resampling import resample
+from ..resampling import resample, resampled
 from ..seeds import stream
 from ..settings import Erosion
 from ..shape.landforms import draining_land
@@ -43,7 +43,7 @@ class Rung(NamedTuple):
     ratio: Field  # eroded over uneroded height, both from the rivers' base level
     base_depth: float  # of that level below the uneroded land's sea
     sea_level: float  # above that level
-    sediment: Field
+    sediments: tuple[Field, ...]  # of each rung so far
     scree: Field
 
 
@@ -71,7 +71,7 @@ def first_rung(seed: int, erosion: Erosion, site: Site, uneroded: Field) -> Step
     sea_level = min(max(sea_level, 0), 0.9 * abs(float(heights.max())))
     if erosion.fjords and sea_cells:
         heights = site.edges.joined(heights - positive(heights) * troughs(heights, erosion.fjords))
-    return Rung(heights - sea_level, _ratio(heights, ground, ratio), base_depth, sea_level, sediment, scree)
+    return Rung(heights - sea_level, _ratio(heights, ground, ratio), base_depth, sea_level, (sediment,), scree)
 
 
 def next_rung(seed: int, erosion: Erosion, site: Site, coarser: Rung, uneroded: Field) -> Steps[Rung]:
@@ -90,10 +90,11 @@ def next_rung(seed: int, erosion: Erosion, site: Site, coarser: Rung, uneroded: 
         return mix(before, after, clamp((before - coarser.sea_level) * 25))
 
     heights = banded(calm_shore, before, heights)
-    sediment += resample(coarser.sediment, size, cubic=False)
     scree += resample(coarser.scree, size, cubic=False)
     ratio = _ratio(heights, base, ratio)
-    return Rung(heights - coarser.sea_level, ratio, coarser.base_depth, coarser.sea_level, sediment, scree)
+    return Rung(
+        heights - coarser.sea_level, ratio, coarser.base_depth, coarser.sea_level, (*coarser.sediments, sediment), scree
+    )
 
 
 def gullies(size: int) -> Recipe:
@@ -121,7 +122,7 @@ def _weathered(heights: Field, site: Site, erosion: Erosion, random: np.random.G
 
 
 def _inherited(ratio: Field, size: int) -> Field:
-    return np.maximum(resample(ratio, size), np.float32(0.02))
+    return banded(lambda rows: np.maximum(rows, np.float32(0.02)), resampled(ratio, size))
 
 
 def _ratio(heights: Field, base: Field, at_sea: Field) -> Field:

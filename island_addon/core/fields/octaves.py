@@ -121,7 +121,7 @@ class _Octave:
         """Lattice rows interpolated along x, and the four of them that each row of the grid blends."""
         (column, s, ease_x), (row, t, ease_y) = self._lattice(x, 0), self._lattice(y, 1)
         # Only the lattice lines beside a sample are hashed, however fine the octave.
-        columns, rows = (np.union1d(each, each + 1) for each in (column, row))
+        columns, rows = _lines_beside(column), _lines_beside(row)
         left, below = np.searchsorted(columns, column), np.searchsorted(rows, row)
         lines = np.empty((2, len(rows), len(x)), np.float32)
         slopes, levels = ((1 - ease_x) * s, ease_x * (s - 1)), (1 - ease_x, ease_x)
@@ -136,6 +136,11 @@ class _Octave:
                 line[band] += part.take(left + 1, 1, mode="wrap") * far
         sources = np.array([below, below + 1, below + len(rows), below + len(rows) + 1])
         return lines.reshape(-1, len(x)), sources, np.array([1 - ease_y, ease_y, (1 - ease_y) * t, ease_y * (t - 1)])
+
+
+def _lines_beside(cells: NDArray[np.int64]) -> NDArray[np.int64]:
+    low, high = int(cells.min()), int(cells.max())
+    return np.arange(low, high + 2) if high - low < 2 * len(cells) else np.union1d(cells, cells + 1)
 
 
 @cache

@@ -1,6 +1,7 @@
 """Maps for shaders and Geometry Nodes. Each is computed only when it is asked for."""
 
 import math
+from functools import reduce
 
 import numpy as np
 
@@ -27,7 +28,8 @@ def wear(peak: float, uneroded: Field, eroded: Field, resolution: int) -> Field:
     return in_metres(peak, removed, eroded, resolution)
 
 
-def deposit(peak: float, sediment: Field, scree: Field, eroded: Field, resolution: int) -> Field:
+def deposit(peak: float, sediments: tuple[Field, ...], scree: Field, eroded: Field, resolution: int) -> Field:
+    sediment = reduce(lambda coarse, fine: fine + resample(coarse, len(fine), cubic=False), sediments)
     return in_metres(peak, sediment + scree, eroded, resolution)
 
 

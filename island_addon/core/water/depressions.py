@@ -7,6 +7,7 @@ passes between them gives the same water levels as a priority flood.
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from ..grid import Field, Index, bands
 from ..indexing import gather, indices_of
@@ -40,25 +41,34 @@ def drain(heights: Field, network: Network) -> Drained:
 def _passes(flat: Field, network: Network, basins: np.ndarray) -> tuple[Index, Index, Field]:
     """Neighbouring cells in different basins, lowest first: their grid indices, basins and height."""
     land = network.land
-    closed = indices_of(basins)
-    cells, own = gather(land.cells, closed), gather(basins, closed)
-    basin_grid = np.zeros(len(flat), np.int32)
-    basin_grid[cells] = own
-    pairs = []
-    for band in bands(len(cells), 4):
-        here = cells[band]
-        around = land.home(here[:, None] + neighbour_offsets(land.width)[1:])
-        crossing = indices_of(gather(basin_grid, around) < own[band, None])
-        pairs.append([gather(here, crossing >> 3), gather(around, crossing)])
-    ends = np.concatenate(pairs, 1)
-    height = np.maximum(gather(flat, ends[0]), gather(flat, ends[1]))
+    own = np.zeros(len(flat), np.int32)
+    own[land.cells] = basins[:-1]
+    seen = own if land.homes is None else gather(own, land.homes)
+    offsets, first, last = neighbour_offsets(land.width)[1:], int(land.cells[0]), int(land.cells[-1]) + 1
+    codes = []  # eight times the cell, plus the direction
+    for band in bands(last - first):
+        start, stop = first + band.start, first + band.stop
+        lower = np.empty((8, stop - start), np.bool_)
+        for row, offset in zip(lower, offsets.tolist(), strict=True):
+            np.less(seen[start + offset : stop + offset], own[start:stop], out=row)
+        directions, cells = np.divmod(indices_of(lower), stop - start)
+        codes.append((cells + start << 3) + directions)
+
+    def ends_of(codes: Index) -> Index:
+        cells = codes >> 3
+        return np.array([cells, land.home(cells + gather(offsets, codes & 7))])
+
+    keys = np.concatenate(codes)
     # Sorting height and position as one integer settles ties alike on every numpy, and is fast.
-    bits = height.view(np.int32).astype(np.int64)
-    keys = np.where(bits < 0, -(bits & 0x7FFFFFFF), bits) << 32 | np.arange(len(bits))
+    keys |= _ordered(gather(flat, ends_of(keys)).max(0).view(np.int32)).astype(np.int64) << 32
     keys.sort()
-    order = keys & 0xFFFFFFFF
-    ends = ends.take(order, 1)
-    return ends, gather(basin_grid, ends).astype(np.intp), gather(height, order)
+    ends = ends_of(keys & 0xFFFFFFFF)
+    return ends, gather(own, ends).astype(np.intp), _ordered((keys >> 32).astype(np.int32)).view(np.float32)
+
+
+def _ordered(bits: NDArray[np.int32]) -> NDArray[np.int32]:
+    """Makes the bits of floats order as the floats do, and turns them back."""
+    return bits ^ (bits >> 31 & 0x7FFFFFFF)
 
 
 def _spanning_tree(sides: Index, basin_count: int) -> Index:

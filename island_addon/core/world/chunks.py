@@ -58,11 +58,15 @@ def chunk_steps(settings: Settings, x: int, y: int) -> Steps[Chunk]:
     cells = max(chunk_cells(settings), 128)
     region, skip = Region(int(x) * cells, int(y) * cells, cells + 1).grown(1), cells // chunk_cells(settings)
     recipe = _ocean(settings, cells, region) if settings.world.kind == "OCEAN" else _continent(settings, cells, region)
-    (channels,) = yield from results.run(recipe)
+    (arrays,) = yield from results.run(stage(_unpacked)(settings.size, cells, skip, recipe))
+    heights, colors, wetness, normals = arrays
+    return Chunk(heights, colors, {"wetness": wetness}, settings.size, normals)
+
+
+def _unpacked(size: float, cells: int, skip: int, channels: Field) -> tuple[Field, Field, Field, Field]:
     east, north = (each[1:-1:skip, 1:-1:skip] * cells for each in gradient(channels[0]))
     shares, red, green, blue, wetness = channels[:, 1:-1:skip, 1:-1:skip]
-    colors = np.stack([red, green, blue, np.ones_like(red)], -1)
-    return Chunk(shares * settings.size, colors, {"wetness": wetness.copy()}, settings.size, unit_normals(east, north))
+    return shares * size, np.stack([red, green, blue, np.ones_like(red)], -1), wetness.copy(), unit_normals(east, north)
 
 
 def _ocean(settings: Settings, cells: int, region: Region) -> Field:
