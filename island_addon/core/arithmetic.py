@@ -1,5 +1,8 @@
 """Cell-by-cell arithmetic on float32 fields."""
 
+import math
+from functools import lru_cache
+
 import numpy as np
 
 from .grid import BAND_CELLS, Field
@@ -14,19 +17,22 @@ def ramp(low: float, high: float, values: Field) -> Field:
     return clamp(scaled)
 
 
-def _filled(constant: Field, like: Field) -> Field:
+@lru_cache(maxsize=256)
+def _zeros_and_ones(shape: tuple[int, ...]) -> tuple[Field, Field]:
     """numpy takes the maximum with an array three times as fast as with a number."""
-    return constant[: like.size].reshape(like.shape) if like.size <= len(constant) else constant[:1]
+    if (size := math.prod(shape)) > BAND_CELLS:
+        return _ZEROS[:1], _ONES[:1]
+    return _ZEROS[:size].reshape(shape), _ONES[:size].reshape(shape)
 
 
 def positive(values: Field) -> Field:
-    return np.maximum(values, _filled(_ZEROS, values))
+    return np.maximum(values, _zeros_and_ones(values.shape)[0])
 
 
 def clamp(values: Field) -> Field:
     """Clip to 0..1, in place."""
-    np.maximum(values, _filled(_ZEROS, values), out=values)
-    return np.minimum(values, _filled(_ONES, values), out=values)
+    zeros, ones = _zeros_and_ones(values.shape)
+    return np.minimum(np.maximum(values, zeros, out=values), ones, out=values)
 
 
 def between(values: Field, low: float, high: float) -> Field:

@@ -3,7 +3,7 @@
 No matrix products are used anywhere in the core: Blender builds its numpy without BLAS.
 """
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from functools import lru_cache
 from typing import Any, Protocol
 
@@ -27,9 +27,10 @@ def axis(resolution: int) -> Field:
     return positions
 
 
-def bands(length: int, width: int = 1) -> Iterator[slice]:
+@lru_cache(maxsize=256)
+def bands(length: int, width: int = 1) -> tuple[slice, ...]:
     step = max(1, BAND_CELLS // width)
-    return (slice(start, min(start + step, length)) for start in range(0, length, step))
+    return tuple(slice(start, min(start + step, length)) for start in range(0, length, step))
 
 
 class Rows(Protocol):

@@ -1,10 +1,11 @@
 """Takes a field to another size."""
 
+import math
 from functools import lru_cache
 
 import numpy as np
 
-from .grid import Field, Index, bands
+from .grid import BAND_CELLS, Field, Index, bands
 
 
 @lru_cache(maxsize=64)
@@ -50,6 +51,8 @@ class Resampled:
         return _blend_rows(self._wide, self._sources[:, rows], self._weights[:, rows])
 
     def whole(self) -> Field:
+        if math.prod(self.shape) <= BAND_CELLS:
+            return self[:]
         result = np.empty(self.shape, np.float32)
         for rows in bands(len(result), result[0].size):
             _blend_rows(self._wide, self._sources[:, rows], self._weights[:, rows], result[rows])

@@ -5,7 +5,7 @@ note is a complete recipe and serves as the cache key: nothing is ever invalidat
 """
 
 from collections import Counter, OrderedDict
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable
 from functools import cache, partial
 from operator import attrgetter
 from types import GeneratorType
@@ -58,12 +58,12 @@ def piece(result: object, name: str) -> Any:
     return stage(_getter(name))(result)
 
 
-def _arrays(value: Any) -> Iterator[np.ndarray]:
+def _frozen_bytes(value: Any) -> int:
+    """Makes the arrays in a result read-only, and counts them."""
     if isinstance(value, np.ndarray):
-        yield value
-    elif isinstance(value, tuple):
-        for item in value:
-            yield from _arrays(item)
+        value.setflags(write=False)
+        return value.nbytes
+    return sum(map(_frozen_bytes, value)) if isinstance(value, tuple) else 0
 
 
 class Cache:
@@ -120,15 +120,13 @@ class Cache:
         for call in calls:
             if call not in seen:
                 seen.add(call)
-                self._refresh(call.inputs, seen)
+                if call.inputs:
+                    self._refresh(call.inputs, seen)
                 if call in self._entries:
                     self._entries.move_to_end(call)
 
     def _store(self, call: Call, result: Any) -> None:
-        size = 0
-        for array in _arrays(result):
-            array.flags.writeable = False
-            size += array.nbytes
+        size = _frozen_bytes(result)
         if size > self.most_bytes // 2 or call in self._entries:
             return
         self._entries[call] = result, size

@@ -67,7 +67,7 @@ def _mesh(name: str, cells: int, step: int, layers: dict[str, Field], normals: F
     if bpy.app.version >= (4, 5):
         arrays.write(mesh, "custom_normal", normals.reshape(-1, 3).take(used, 0))
     else:
-        mesh.normals_split_custom_set_from_vertices(normals.reshape(-1, 3).take(used, 0))
+        mesh.normals_split_custom_set_from_vertices(normals.reshape(-1, 3).take(used, 0).tolist())
     return mesh
 
 

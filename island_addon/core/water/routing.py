@@ -56,7 +56,8 @@ def steepest_descent(heights: Field, land: DryCells, jitter: int | None = None) 
     flat, offsets = heights.ravel(), neighbour_offsets(land.width)
     if not len(land.cells):
         return Network(land, land.cells)
-    first, count = int(land.cells[0]), int(land.cells[-1] - land.cells[0]) + 1
+    first = int(land.cells[0])
+    count = int(land.cells[-1]) - first + 1
     plain, jittered = _slope_weights()
     best = np.empty(count, np.int32)
     for band in bands(count, 4):
