@@ -7,17 +7,17 @@ from collections.abc import Callable, Mapping
 
 import bpy
 
-_numbers = itertools.count(40_000)  # never the same seed twice, and none that the look was tuned on
+fresh_seeds = itertools.count(40_000)  # never the same seed twice, and none that the look was tuned on
 
 
 def median_ms(jobs: Mapping[str, Callable[[int], object]], rounds: int = 5, runs: int = 3) -> dict[str, float]:
     times: dict[str, list[float]] = {name: [] for name in jobs}
     for _ in range(rounds):
         for name, job in jobs.items():
-            job(next(_numbers))
+            job(next(fresh_seeds))
             for _ in range(runs):
                 start = time.perf_counter()
-                job(next(_numbers))
+                job(next(fresh_seeds))
                 times[name].append(1e3 * (time.perf_counter() - start))
     return {name: statistics.median(each) for name, each in times.items()}
 

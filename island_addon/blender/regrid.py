@@ -9,6 +9,7 @@ from ..core.topology import Topology
 from . import arrays
 from .mesh import Grid, grid_of, recorded_checksums, set_topology
 from .users import users_of
+from .weights import read_weights, write_weights
 
 Shape = tuple[int, ...]
 SCULPT_LAYERS = {".sculpt_mask", ".sculpt_face_set"}
@@ -28,11 +29,10 @@ def regrid(mesh: Any, grid: Grid, topology: Topology) -> None:
     groups = [(group.name, group.lock_weight) for group in users[0].vertex_groups] if users else []
     active_group = users[0].vertex_groups.active_index if groups else 0
     colors = mesh.attributes.active_color_name, mesh.attributes.default_color_name
-    carried, weights = [], np.full((len(groups), 0), np.nan, np.float32)
+    carried, weights = [], [np.zeros(0, np.float32)] * len(groups)
     if old:
         carried = _carried_attributes(mesh, old, grid)
-        if groups:
-            weights = read_weights(mesh, len(groups))[:, _nearest(old.shape, grid.shape)]
+        weights = [read_weights(mesh, name)[_nearest(old.shape, grid.shape)] for name, _ in groups]
         _move_vertex_children(users, old, grid)
 
     set_topology(mesh, grid, topology)
@@ -41,7 +41,7 @@ def regrid(mesh: Any, grid: Grid, topology: Topology) -> None:
         arrays.write(mesh, *attribute)
     for (name, lock), own in zip(groups, weights, strict=True):
         group = users[0].vertex_groups.get(name) or users[0].vertex_groups.new(name=name)
-        _assign(group, own)
+        write_weights(group, own)
         group.lock_weight = lock
     if groups:
         users[0].vertex_groups.active_index = active_group
@@ -63,24 +63,6 @@ def _carried_attributes(mesh: Any, old: Grid, new: Grid) -> list[tuple[Any, ...]
             sources = np.repeat(_nearest(old.shape, new.shape, faces=True) * (1 + old.triangles), 1 + new.triangles)
         carried.append((name, arrays.read(mesh, name)[sources], data_type, domain))
     return carried
-
-
-def read_weights(mesh: Any, count: int) -> np.ndarray:
-    """NaN where a vertex is not in the group. Blender has no bulk access to weights."""
-    weights = np.full((count, len(mesh.vertices)), np.nan, np.float32)
-    for vertex in mesh.vertices:
-        for member in vertex.groups:
-            if member.group < count:
-                weights[member.group, vertex.index] = member.weight
-    return weights
-
-
-def _assign(group: Any, weights: np.ndarray) -> None:
-    members = np.flatnonzero(~np.isnan(weights))
-    members = members[np.argsort(weights[members], kind="stable")]
-    values, starts = np.unique(weights[members], return_index=True)
-    for value, alike in zip(values.tolist(), np.split(members, starts)[1:], strict=True):
-        group.add(alike.tolist(), value, "REPLACE")
 
 
 def _move_vertex_children(users: list[Any], old: Grid, new: Grid) -> None:

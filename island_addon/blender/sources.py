@@ -2,22 +2,20 @@
 
 from typing import Any
 
-import numpy as np
-
 from ..core.inputs import Data, Inputs
 from . import guides, holders
 from .mesh import grid_of
-from .regrid import read_weights
 from .users import users_of
+from .weights import read_weights
 
 
 def _erosion_mask(mesh: Any) -> Data | None:
     name, grid = mesh.island.erosion_mask, grid_of(mesh)
     if not name or not grid or not mesh.island.erosion.enabled or not (users := users_of(mesh)):
         return None
-    if not (group := users[0].vertex_groups.get(name)):
+    if name not in users[0].vertex_groups:
         raise ValueError(f"There is no vertex group '{name}'. Choose the Erosion Mask again, or clear it")
-    return Data(np.nan_to_num(read_weights(mesh, group.index + 1)[-1]).reshape(grid.shape), "the erosion mask")
+    return Data(read_weights(mesh, name).reshape(grid.shape), "the erosion mask")
 
 
 def read_inputs(mesh: Any) -> Inputs:

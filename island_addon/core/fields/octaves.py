@@ -1,6 +1,7 @@
 """Octave noise (fBm): gradient noise summed over rising frequencies. It can be evaluated anywhere."""
 
 import math
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache, lru_cache
 from typing import Any
@@ -15,6 +16,10 @@ from ..seeds import lattice_hash, stream
 STYLES = ("PLAIN", "RIDGED", "BILLOWED")
 DEVIATION = 0.2157  # of gradient noise with unit gradients
 FOLDED_MEAN, FOLDED_DEVIATION = 0.1763, 0.1243  # of its absolute value
+
+
+Cells = NDArray[np.int64]
+Corners = Callable[[Cells, Cells], list[NDArray[np.complex64]]]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -40,14 +45,14 @@ class OctaveNoise:
         """Values at any points. Octaves with a frequency above `finest` are left out."""
         east, north = np.broadcast_arrays(np.asarray(x, np.float64), np.asarray(y, np.float64))
         shape, east, north = east.shape, east.ravel(), north.ravel()
+        if self.warp:
+            first, second = (each.at(east, north) * (self.warp / self.frequency) for each in self._warps())
+            east, north = east + first, north + second
         values = np.zeros(len(east), np.float32)
-        for band in bands(len(east), 2):
-            here = east[band], north[band]
-            if self.warp:
-                shifts = (each.at(*here) * (self.warp / self.frequency) for each in self._warps())
-                here = here[0] + next(shifts), here[1] + next(shifts)
-            for octave in self._octaves(finest):
-                values[band] += self._styled(octave.at(*here)) * octave.weight
+        for octave in self._octaves(finest) if len(east) else []:
+            corners = octave.corners_for(east, north)
+            for band in bands(len(east), 2):
+                values[band] += self._styled(octave.at(east[band], north[band], corners)) * octave.weight
         return values.reshape(shape)
 
     def on_grid(self, x: ArrayLike, y: ArrayLike, finest: float = math.inf) -> Field:
@@ -92,7 +97,7 @@ class _Octave:
     key: int
     period: int
 
-    def _lattice(self, positions: Reals, axis: int) -> tuple[NDArray[np.int64], Field, Field]:
+    def _lattice(self, positions: Reals, axis: int) -> tuple[Cells, Field, Field]:
         """Whole and fractional parts are split in double precision, so distance costs no accuracy."""
         scaled = positions * self.frequency + self.offset[axis]
         whole = np.floor(scaled)
@@ -107,11 +112,26 @@ class _Octave:
             columns, rows = columns % self.period, rows % self.period
         return lattice_hash(self.key, columns, rows) >> 24
 
-    def at(self, x: Reals, y: Reals) -> Field:
+    def corners_for(self, x: Reals, y: Reals) -> Corners:
+        """A way to the gradients at the corners of cells. Where points are dense, each corner is hashed once."""
+        columns, rows = (
+            self._lattice(np.array([each.min(), each.max()]), axis)[0].tolist() for axis, each in enumerate((x, y))
+        )
+        width = columns[1] - columns[0] + 2
+        if width * (rows[1] - rows[0] + 2) > 2 * len(x):
+            return lambda column, row: [self._gradients(column + east, row + up) for up in (0, 1) for east in (0, 1)]
+        table = self._gradients(np.arange(columns[0], columns[1] + 2), np.arange(rows[0], rows[1] + 2)[:, None]).ravel()
+
+        def look_up(column: Cells, row: Cells) -> list[NDArray[np.complex64]]:
+            places = (row - rows[0]) * width + (column - columns[0])
+            return [gather(table[offset:], places) for offset in (0, 1, width, width + 1)]
+
+        return look_up
+
+    def at(self, x: Reals, y: Reals, corners: Corners) -> Field:
         (column, s, ease_x), (row, t, ease_y) = self._lattice(x, 0), self._lattice(y, 1)
-        edges = []
-        for up in 0, 1:
-            left, right = self._gradients(column, row + up), self._gradients(column + 1, row + up)
+        gradients, edges = corners(column, row), []
+        for up, (left, right) in enumerate((gradients[:2], gradients[2:])):
             start, end = left.real * s + left.imag * (t - up), right.real * (s - 1) + right.imag * (t - up)
             edges.append(start + (end - start) * ease_x)
         noise: Field = edges[0] + (edges[1] - edges[0]) * ease_y
@@ -138,7 +158,7 @@ class _Octave:
         return lines.reshape(-1, len(x)), sources, np.array([1 - ease_y, ease_y, (1 - ease_y) * t, ease_y * (t - 1)])
 
 
-def _lines_beside(cells: NDArray[np.int64]) -> NDArray[np.int64]:
+def _lines_beside(cells: Cells) -> Cells:
     low, high = int(cells.min()), int(cells.max())
     return np.arange(low, high + 2) if high - low < 2 * len(cells) else np.union1d(cells, cells + 1)
 
