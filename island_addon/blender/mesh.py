@@ -108,9 +108,8 @@ def baseline_of(values: Field) -> Field:
     """The heights of positions, or one number for each colour."""
     if values.shape[-1] == 3:
         return np.ascontiguousarray(values[..., 2])
-    return banded(
-        lambda red, green, blue: red + green * 1.618 + blue * 2.414, *(values[..., each] for each in range(3))
-    )
+    channels = (values[..., each].reshape(-1, 1) for each in range(3))
+    return banded(lambda red, green, blue: red + green * 1.618 + blue * 2.414, *channels).reshape(values.shape[:-1])
 
 
 def write_tracked(mesh: Any, layers: Layers, checksums: Mapping[str, int]) -> None:

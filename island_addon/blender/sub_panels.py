@@ -10,7 +10,7 @@ from . import guards, guides
 from .art_operators import ClearLayer, DrawGuide, MakeEditable
 from .exporting import ExportGameMesh, ExportHeightmap
 from .islands import active_island
-from .main_panel import IslandPanel, MainPanel
+from .main_panel import IslandPanel
 from .rows import draw_rows
 from .world.operators import ExportRegion, FreezeRegion
 
@@ -29,7 +29,6 @@ def _stages(context: Any, section: str) -> list[str]:
 
 
 class SubPanel(IslandPanel):
-    bl_parent_id = MainPanel.bl_idname
     bl_options = {"DEFAULT_CLOSED"}
 
     @classmethod

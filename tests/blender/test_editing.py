@@ -217,3 +217,19 @@ def test_a_copy_keeps_the_seas_material(island):
     (sea,) = bpy.context.object.children
     assert sea.data != island.children[0].data
     assert sea.data.materials[0] == mine
+
+
+def test_what_a_preview_covered_comes_back(island, addon):
+    mesh = island.data
+    mesh.island.resolution = 700
+    before = positions(mesh), colors(mesh)
+    settings = addon("core.settings").Settings(seed=4242, resolution=700)
+    rebuild = addon("blender.rebuild").Rebuild(lambda: mesh, settings, addon("core.pipeline").NO_INPUTS)
+    steps = rebuild.steps(preview=True)
+    while not mesh.island.previewing:
+        next(steps)
+    assert not np.array_equal(positions(mesh), before[0])
+    rebuild.uncover()
+    assert np.array_equal(positions(mesh), before[0])
+    assert np.array_equal(colors(mesh), before[1])
+    assert addon("blender.guards").edited(mesh) is None

@@ -144,6 +144,59 @@ def small_island():
     yield from press("TAB")
 
 
+FIRST_SECTION, SECTION_STEP = 218, 28
+
+
+def sections():
+    """Opens each in turn, for a look."""
+    for number in reversed(range(5)):
+        yield from drag(150, FIRST_SECTION + number * SECTION_STEP)
+        yield from screenshot(f"section-{number}")
+        yield from drag(150, FIRST_SECTION + number * SECTION_STEP)
+
+
+def kilometres():
+    """A 4 km island for Unity, and an export that Esc cancels."""
+    region = view().spaces.active.region_3d
+    distance, mesh().island.size = region.view_distance, 4000
+    yield from settle()
+    assert abs(region.view_distance / distance - 800) < 1
+    yield from screenshot("four-kilometres")
+    for name, resolution in ("cancelled", 4097), ("land", 513):
+        options = {"filepath": str(Path(f"{name}.raw").absolute()), "resolution": resolution, "splat": True}
+        yield from through_browser(bpy.ops.island.export_heightmap, "export", target="UNITY", **options)
+        if name == "cancelled":
+            yield from press("ESC")
+            assert not list(Path().glob(".island-*"))
+    while not Path("land_splat.png").exists():
+        yield
+    assert not list(Path().glob("cancelled*"))
+    yield from through_browser(
+        bpy.ops.island.export_gltf,
+        "game-mesh",
+        filepath=str(Path("land.glb").absolute()),
+        triangles=20_000,
+        resolution=257,
+    )
+    while not Path("land.glb").exists():
+        yield
+    mesh().island.size = 5
+    yield from settle()
+
+
+def masked():
+    """Reading weights makes data-blocks, which must not keep the scene busy."""
+    bpy.data.objects["Island"].vertex_groups.new(name="Mask").add(range(8000), 1, "REPLACE")
+    before, mesh().island.erosion_mask = heights(), "Mask"
+    yield from range(4)
+    assert not np.array_equal(heights(), before)
+    updates = []
+    bpy.app.handlers.depsgraph_update_post.append(lambda *_: updates.append(1))
+    yield from range(5)
+    assert not updates
+    mesh().island.erosion_mask = ""
+
+
 def large_island():
     mesh().island.resolution = 1024
     yield from settle()
@@ -275,14 +328,13 @@ def drawn_island():
     assert not live.holds
 
 
-def export_dialog():
-    yield from in_view(bpy.ops.island.export_heightmap, "INVOKE_DEFAULT", filepath=str(Path("land.png").absolute()))
-    yield from screenshot("export")
+def through_browser(operator, picture, **options):
+    yield from in_view(operator, "INVOKE_DEFAULT", **options)
+    yield from screenshot(picture)
     browser = bpy.context.window_manager.windows[-1]
     with bpy.context.temp_override(window=browser, area=browser.screen.areas[0]):
         bpy.ops.file.execute()
-    while not Path("land.png.json").exists():
-        yield
+    yield from range(3)
 
 
 def world():
@@ -297,6 +349,15 @@ def world():
     while len(chunks()) != 21 or "Chunk 12 1" not in chunks():
         yield
     yield from screenshot("world")
+    with bpy.context.temp_override(window=window()):
+        for number in 1, 2:
+            bpy.data.objects["World"]["step"] = number
+            bpy.ops.ed.undo_push(message="Step")
+    region.view_location = 0, 0, 0
+    while "Chunk -2 0" not in chunks():
+        yield
+    yield from press("Z", ctrl=True)
+    assert bpy.data.objects["World"]["step"] == 1, "streaming added an undo step"
 
     scene, frames = bpy.data.scenes[0], []
     scene.camera.rotation_euler, scene.frame_start, scene.frame_end = (0, 0, 0), 2, 3
@@ -314,9 +375,12 @@ def world():
         assert min(bpy.data.images.load(str(path.absolute())).pixels[:][3::4]) == 1
 
 
+PARTS = "sections kilometres masked large_island renders_and_exports drawn_island world"
+
+
 def script():
     yield from small_island()
-    for part in os.environ.get("PARTS", "large_island renders_and_exports drawn_island export_dialog world").split():
+    for part in os.environ.get("PARTS", PARTS).split():
         yield from globals()[part]()
     print("window checks passed", flush=True)
 
