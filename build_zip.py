@@ -5,7 +5,7 @@ import zipfile
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent
-SHIPPED = {".py", ".json", ".jpg"}
+SHIPPED = {".py", ".json", ".jpg", ".txt"}
 
 
 def build(folder: Path = ROOT / "dist") -> Path:
