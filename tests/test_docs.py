@@ -29,7 +29,7 @@ def test_links_lead_somewhere_and_examples_run(page, tmp_path, monkeypatch):
 
 
 COMMANDS = [
-    line for page in PAGES for line in re.findall(r"(?m)(?:^|&& )island (.*)$", page.read_text(encoding="utf-8"))
+    line for page in PAGES for line in re.findall(r"(?m)(?:^|&& )island (--.*)$", page.read_text(encoding="utf-8"))
 ]
 
 

@@ -9,16 +9,19 @@ from mathutils import Matrix
 
 from ..core.grid import Reals
 from ..core.inputs import Guides, Lines
+from .splines import spline_points
 from .users import adopt, users_of
 
 MARK = "island_guide"
 KINDS = {"COAST": "coasts", "RIDGE": "ridges", "RIVER": "rivers", "SITE": "sites"}
 CLOSED = {"COAST", "SITE"}
 
+_last_seen_in: dict[int, int] = {}  # by session_uid, a collection of each guide
+
 
 def guides_of(island: Any) -> list[Any]:
     return [
-        each for each in island.children if each.type == "CURVE" and each.get(MARK) in KINDS and each.users_collection
+        each for each in island.children if each.type == "CURVE" and each.get(MARK) in KINDS and not _is_deleted(each)
     ]
 
 
@@ -34,33 +37,9 @@ def read_lines(mesh: Any) -> dict[str, Lines]:
     for guide in guides_of(owner):
         # Not matrix_local, which is stale until the scene is evaluated.
         matrix = np.array(guide.matrix_parent_inverse @ guide.matrix_basis)
-        for points in map(_points, guide.data.splines):
+        for points in map(spline_points, guide.data.splines):
             curves[KINDS[guide[MARK]]].append(np.einsum("ij,pj->pi", matrix[:3, :3], points) + matrix[:3, 3])
     return Guides(**curves).lines(mesh.island.size)
-
-
-def _points(spline: Any) -> Reals:
-    def read(points: Any, key: str, width: int) -> Reals:
-        values = np.empty((len(points), width), np.float32)
-        points.foreach_get(key, values.ravel())
-        return values[:, :3].astype(np.float64)
-
-    if spline.type == "BEZIER":
-        knots, left, right = (read(spline.bezier_points, key, 3) for key in ("co", "handle_left", "handle_right"))
-        controls = np.array([knots, right, np.roll(left, -1, 0), np.roll(knots, -1, 0)])
-        t = np.arange(8) / 8
-        weights = np.array([(1 - t) ** 3, 3 * t * (1 - t) ** 2, 3 * t * t * (1 - t), t**3])
-        points: Reals = np.einsum("kt,ksc->stc", weights, controls).reshape(-1, 3)
-        return np.concatenate([points, knots[:1]]) if spline.use_cyclic_u else points[: max(len(points) - 7, 0)]
-    points = read(spline.points, "co", 4)
-    if spline.use_cyclic_u:
-        points = np.concatenate([points, points[:1]])
-    for _ in range(2 * (spline.type == "NURBS" and len(points) > 2)):  # cutting corners tends to a B-spline
-        cuts = np.stack([0.75 * points[:-1] + 0.25 * points[1:], 0.25 * points[:-1] + 0.75 * points[1:]], 1).reshape(
-            -1, 3
-        )
-        points = np.concatenate([cuts, cuts[:1]] if spline.use_cyclic_u else [points[:1], cuts, points[-1:]])
-    return points
 
 
 def add_guide(island: Any, kind: str, lines: Iterable[Reals] = ()) -> Any:
@@ -79,27 +58,54 @@ def add_guide(island: Any, kind: str, lines: Iterable[Reals] = ()) -> Any:
 
 
 def keep_in_step(mesh: Any) -> None:
-    """Guides scale with Size, are copied with an island, and pass to a linked duplicate that outlives it."""
+    _inherit(mesh)
+    if owner := _owner(mesh):
+        for guide in guides_of(owner):
+            if not guide.users_collection and not guide.library:  # it came into the file behind its island
+                adopt(owner, guide)
+    _follow_size(mesh.island, owner)
+    remember(mesh)
+
+
+def _inherit(mesh: Any) -> None:
+    """A copy of an island gets copies of its guides, and a linked duplicate that outlives it gets the guides."""
     island, users = mesh.island, users_of(mesh) if mesh.island.guides else []
-    if users and not _owner(mesh) and island.guide_owner not in {each.name for each in users}:
-        for guide in [each.object for each in island.guides if each.object and each.object.users_collection]:
+    if users and not _owner(mesh) and island.guide_owner_uid not in {each.session_uid for each in users}:
+        for guide in [each.object for each in island.guides if each.object and not _is_deleted(each.object)]:
             if guide.parent:
                 guide = guide.copy()
                 guide.data = guide.data.copy()
             adopt(users[0], guide)
-    if (owner := _owner(mesh)) and island.guide_size not in {0, island.size} and island.size > 0:
+
+
+def _follow_size(island: Any, owner: Any) -> None:
+    if island.guide_size == island.size:
+        return
+    if owner and island.guide_size and island.size > 0:
         growth = island.size / island.guide_size
         scaling = Matrix.Diagonal((growth, growth, 1 if island.mode == "HEIGHTMAP" else growth, 1))
         for guide in guides_of(owner):
             guide.matrix_parent_inverse = scaling @ guide.matrix_parent_inverse
-    if (state := (owner.name if owner else "", island.size)) != (island.guide_owner, island.guide_size):
-        island.guide_owner, island.guide_size = state
-    remember(mesh)
+    island.guide_size = island.size
 
 
 def remember(mesh: Any) -> None:
-    present = guides_of(owner) if (owner := _owner(mesh)) else []
-    if present != [each.object for each in mesh.island.guides]:
-        mesh.island.guides.clear()
+    """Point the mesh at its guides, and note whose and where they are."""
+    island, present = mesh.island, guides_of(owner) if (owner := _owner(mesh)) else []
+    if present != [each.object for each in island.guides]:
+        island.guides.clear()
         for guide in present:
-            mesh.island.guides.add().object = guide
+            island.guides.add().object = guide
+    if owner and island.guide_owner_uid != owner.session_uid:
+        island.guide_owner_uid = owner.session_uid
+    _last_seen_in.update(
+        {each.session_uid: homes[0].session_uid for each in present if (homes := each.users_collection)}
+    )
+
+
+def _is_deleted(guide: Any) -> bool:
+    """The mesh's pointer keeps a deleted guide in the file, but it has left a collection that is still there."""
+    if guide.users_collection:
+        return False
+    collections: list[Any] = [*bpy.data.collections, *(scene.collection for scene in bpy.data.scenes)]
+    return not guide.users or _last_seen_in.get(guide.session_uid) in {each.session_uid for each in collections}

@@ -4,7 +4,8 @@ from typing import Any
 
 import numpy as np
 
-from ..core.art.layers import as_heightfield, sculpt_layer
+from ..core.art.heightfield import as_heightfield
+from ..core.art.layers import sculpt_layer
 from ..core.grid import Field
 from ..core.topology import vertex_positions
 from . import arrays, holders

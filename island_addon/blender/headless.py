@@ -8,7 +8,8 @@ import bpy
 from ..core.files import replacing
 from ..core.source import Source
 from .islands import add_island, add_world
-from .scene import fly_over, set_up_scene
+from .scene import set_up_scene
+from .world.flight import fly_over
 
 
 def island_alone(source: Source, endless: bool = False) -> Any:

@@ -78,18 +78,19 @@ def add_geometry(mesh: Any, vertex_count: int, topology: Topology) -> None:
     mesh.uv_layers[UV_MAP].active_render = True
 
 
-def layers_of(terrain: Terrain) -> Layers:
-    return {"position": vertex_positions(terrain.heights, terrain.size), COLOR: terrain.colors, **terrain.attributes}
-
-
 def prepared(terrain: Terrain) -> tuple[Layers, dict[str, int]]:
     """The layers with their checksums. The pipeline hands back the same array for what did not change."""
-    sources = {"position": terrain.heights, COLOR: terrain.colors, **terrain.attributes}
-    for name, source in sources.items():
-        if name not in _last or _last[name].source is not source:
+    ready = {}
+    for name, source in {"position": terrain.heights, COLOR: terrain.colors, **terrain.attributes}.items():
+        if name in _last and _last[name].source is source:
+            ready[name] = _last[name]
+        else:
             values = vertex_positions(source, terrain.size) if name == "position" else source
-            _last[name] = _Prepared(source, values, arrays.checksum(values))
-    return {name: _last[name].values for name in sources}, {name: _last[name].checksum for name in sources}
+            ready[name] = _Prepared(source, values, arrays.checksum(values))
+    _last.clear()
+    if terrain.heights.size < 2_000_000:  # larger ones would hold too much memory
+        _last.update(ready)
+    return {name: each.values for name, each in ready.items()}, {name: each.checksum for name, each in ready.items()}
 
 
 def write_layers(mesh: Any, layers: Layers) -> None:

@@ -75,7 +75,8 @@ def property_classes(group: type[Group], on_change: Callable[[Any], None]) -> li
             ),
             "sculpting": bpy.props.PointerProperty(type=bpy.types.Mesh, description="Holds sculpted heights", **hidden),
             "painting": bpy.props.PointerProperty(type=bpy.types.Mesh, description="Holds painted colours", **hidden),
-            "guide_owner": bpy.props.StringProperty(description="The object whose guides were last used", **hidden),
+            "guide_owner_uid": bpy.props.IntProperty(description="The object whose guides were last used", **hidden),
+            "sea_uid": bpy.props.IntProperty(description="The sea that a copy of the island should copy", **hidden),
             "guides": bpy.props.CollectionProperty(
                 type=classes[-1], description="So that appending brings them", **hidden
             ),

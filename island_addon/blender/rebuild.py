@@ -14,7 +14,6 @@ from . import arrays, guards, sea, viewport
 from . import mesh as meshes
 from .build_record import record_build
 from .regrid import regrid
-from .users import users_of
 
 PREVIEW_AFTER = 0.12  # seconds; a shorter wait is better than a flicker of coarse land
 
@@ -81,13 +80,12 @@ class Rebuild:
 
     def _finish(self, mesh: Any, heights: Field, reshaped: bool) -> None:
         settings = self.settings
-        growth = settings.size / mesh.get(meshes.SCALE, settings.size)
+        viewport.follow_size(mesh)  # notes the size before
         mesh[meshes.SCALE], mesh[meshes.FACETED] = settings.size, float(settings.faceted)
         record_build(mesh.island, settings, self.inputs)
         sea.update(mesh, settings, heights, reshaped)
         viewport.see_as_far_as(settings.size)
-        if growth != 1 and (users := users_of(mesh)):
-            viewport.follow_growth(users[0].matrix_world.translation, growth)
+        viewport.follow_size(mesh)
 
     def _checked_mesh(self) -> Any:
         mesh = self.find_mesh()
@@ -98,25 +96,21 @@ class Rebuild:
         if not (grid := meshes.grid_of(self.find_mesh())):
             return
         coarse = finish(pipeline.build(self.settings, self.inputs, REFERENCE))
-        layers = meshes.layers_of(coarse.stretched(grid.shape))
+        layers, checksums = meshes.prepared(coarse.stretched(grid.shape))
         yield 0
         mesh = self._checked_mesh()
         if not mesh.island.previewing:
             self.covered = {name: arrays.read(mesh, name) for name in layers if name in mesh.attributes}
         mesh.island.previewing = True
-        self._overwrite(mesh, layers)
+        meshes.write_tracked(mesh, layers, meshes.recorded_checksums(mesh) | checksums)
         sea.update(mesh, self.settings, coarse.heights)
         yield 0
 
     def uncover(self) -> None:
         """Put back what the preview replaced."""
         mesh = self._checked_mesh()
-        self._overwrite(mesh, self.covered)
+        meshes.write_tracked(mesh, self.covered, meshes.recorded_checksums(mesh) | meshes.checksums_of(self.covered))
         mesh.island.previewing = False
-
-    @staticmethod
-    def _overwrite(mesh: Any, layers: meshes.Layers) -> None:
-        meshes.write_tracked(mesh, layers, meshes.recorded_checksums(mesh) | meshes.checksums_of(layers))
 
 
 def _obey(hold: guards.Hold | None) -> None:

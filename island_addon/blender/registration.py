@@ -10,6 +10,7 @@ from ..core.settings import Settings
 from . import (
     art_operators,
     exporting,
+    guides,
     importing,
     live,
     main_panel,
@@ -59,6 +60,8 @@ def _after_load(*_: Any) -> None:
     live.forget()
     for mesh in filter(stored, bpy.data.meshes):
         migration.upgrade(mesh)
+        if not mesh.library:
+            guides.remember(mesh)
     sea_keeping.note_objects()
 
 

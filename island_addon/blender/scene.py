@@ -14,7 +14,6 @@ SUN_BEARING, SUN_HEIGHT = math.radians(250), math.radians(34)
 CAMERA_BEARING, CAMERA_HEIGHT = math.radians(170), math.radians(30)
 SKY = (0, (0.62, 0.74, 0.88, 1)), (0.1, (0.36, 0.54, 0.82, 1)), (0.5, (0.17, 0.31, 0.62, 1))  # by height
 FILL = 0.92  # share of the picture's width or height that the island takes
-CHUNKS_A_SECOND = 0.3
 STARTUP_CAMERA = Vector((7.3589, -6.9258, 4.9583))
 STARTUP_GREY = 0.0509
 
@@ -91,28 +90,6 @@ def _look_down(scene: Any, camera: Any, world: Any) -> None:
     turn = _looking_from(math.pi, math.radians(34)).to_matrix().to_4x4()
     camera.matrix_world = world.matrix_world @ Matrix.Translation(Vector((east, north, up)) * size) @ turn
     camera.data.clip_start, camera.data.clip_end, camera.data.lens = 0.01 * size, 100 * size, 42
-
-
-def fly_over(scene: Any, world: Any) -> None:
-    """Key the scene's camera to fly north at an even pace, from the first frame to the last."""
-    if scene.camera and scene.camera.animation_data and scene.camera.animation_data.action:
-        raise ValueError(f"'{scene.camera.name}' is animated already. Clear its keyframes, or choose another camera")
-    set_up_scene(scene, world)
-    camera, frames = scene.camera, scene.frame_end - scene.frame_start
-    start = camera.location.copy()
-    north = world.matrix_world.to_3x3() @ Vector((0, world.data.island.size, 0))
-    for frame, share in (scene.frame_end, 1), (scene.frame_start, 0):
-        camera.location = start + north * (share * CHUNKS_A_SECOND * frames / scene.render.fps)
-        camera.keyframe_insert("location", frame=frame)
-    for curve in _curves_of(camera.animation_data):
-        for key in curve.keyframe_points:
-            key.interpolation = "LINEAR"
-
-
-def _curves_of(animation: Any) -> Any:
-    if bpy.app.version < (4, 4):
-        return animation.action.fcurves
-    return animation.action.layers[0].strips[0].channelbag(animation.action_slot).fcurves
 
 
 def _frame(scene: Any, camera: Any, island: Any) -> None:

@@ -30,6 +30,12 @@ def sea_of(island: Any) -> Any:
     return next((each for each in objects if each.parent == island and MARK in each), None)
 
 
+def note(island: Any, sea: Any) -> None:
+    known[island.session_uid] = sea.session_uid
+    if (own := stored(island.data)) and own.sea_uid != sea.session_uid and not island.data.library:
+        own.sea_uid = sea.session_uid
+
+
 def update(mesh: Any, settings: Settings, heights: Field | None = None, reshaped: bool = True) -> None:
     for island in users_of(mesh):
         if not island.library and not island.override_library:
@@ -48,7 +54,7 @@ def update_one(island: Any, settings: Settings, heights: Field | None, reshaped:
     if heights is None:
         return
     sea = sea or _copied_sea(island) or _new_sea(island)
-    known[island.session_uid] = sea.session_uid
+    note(island, sea)
     if not sea[MARK]:
         sea.hide_viewport = sea.hide_render = False
         sea[MARK] = reshaped = True
@@ -107,9 +113,10 @@ def _new_sea(island: Any) -> Any:
 def _copied_sea(island: Any) -> Any:
     """A copy of an island gets a copy of the original's sea, with whatever the user gave that."""
     objects: Any = bpy.data.objects
+    own = island.data.island
     for other in objects:
-        original = other.get(MARK) and not other.library and other.parent and stored(other.parent.data)
-        if original and other.parent.session_uid in known and original.checksums == island.data.island.checksums:
+        original = other.session_uid == own.sea_uid and other.get(MARK) and other.parent and stored(other.parent.data)
+        if original and original.checksums == own.checksums:
             return adopt(island, other.copy())
     return None
 

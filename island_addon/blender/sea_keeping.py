@@ -9,6 +9,7 @@ from .guards import locked
 from .sea import (
     MARK,
     known,
+    note,
     put_away,
     update_one,
 )
@@ -29,7 +30,7 @@ def follow_objects(undone: bool = False) -> None:
     islands = {uid: each for uid, each in objects.items() if stored(each.data) and not each.data.island.is_world}
     for uid, island in islands.items():
         if island in seas:
-            known[uid] = seas[island].session_uid
+            note(island, seas[island])
         elif island.data.island.sea.enabled and not island.library and not locked(island.data):
             if uid not in known or undone:
                 with suppress(ValueError):
@@ -40,9 +41,11 @@ def follow_objects(undone: bool = False) -> None:
 
 
 def note_objects() -> None:
-    """Learn which sea is whose in a file just opened, and change nothing."""
+    """Learn which sea is whose in a file just opened, and change no terrain."""
     global _object_count
     known.clear()
     objects: Any = bpy.data.objects
-    known.update({each.parent.session_uid: each.session_uid for each in objects if each.parent and MARK in each})
+    for each in objects:
+        if each.parent and MARK in each:
+            note(each.parent, each)
     _object_count = len(bpy.data.objects)

@@ -5,7 +5,7 @@ from typing import Any
 
 import bpy
 
-from . import guards, guides, live
+from . import guards, guides, live, viewport
 from .build_record import is_current
 from .stored import read_settings, stored
 
@@ -26,6 +26,7 @@ def after_undo(*_: Any) -> None:
     live.forget()
     for mesh in bpy.data.meshes:
         if (island := stored(mesh)) and mesh.users and not guards.locked(mesh):
+            viewport.follow_size(mesh)
             with suppress(ValueError):
                 if not is_current(island, read_settings(island)):
                     live.request(mesh)
@@ -42,15 +43,23 @@ def follow_inputs(mesh: Any) -> None:
 def follow_guides(depsgraph: Any) -> None:
     global _object_counts
     touched: list[Any] = [update.id.original for update in depsgraph.updates if isinstance(update.id, bpy.types.Object)]
-    meshes = {each.parent.data for each in touched if guides.MARK in each and each.parent}
+    moved = [each for each in touched if guides.MARK in each]
+    meshes = {each.parent.data for each in moved if each.parent}
     # Heights that moved under a brush would upset its stroke, so a mask waits for Object Mode.
     meshes |= {
         each.data for each in touched if each.mode == "OBJECT" and stored(each.data) and each.data.island.erosion_mask
     }
     # A guide was deleted, which leaves it in the file while the island points to it, or an island was copied.
     counts = len(bpy.data.objects), len(depsgraph.scene.objects)
-    if counts != _object_counts or any(guides.MARK in each and not each.parent for each in touched):
-        _object_counts = counts
-        meshes |= {mesh for mesh in bpy.data.meshes if mesh.users and (island := stored(mesh)) and island.guides}
+    if moved or counts != _object_counts:
+        guided: list[Any] = [
+            mesh for mesh in bpy.data.meshes if mesh.users and (island := stored(mesh)) and island.guides
+        ]
+        meshes |= {
+            mesh
+            for mesh in guided
+            if counts != _object_counts or any(each.object in moved for each in mesh.island.guides)
+        }
+    _object_counts = counts
     for mesh in filter(stored, meshes):
         follow_inputs(mesh)

@@ -4,6 +4,11 @@ from typing import Any
 
 import bpy
 
+from .mesh import SCALE
+from .users import users_of
+
+_sizes: dict[int, float] = {}  # by session_uid, the size of each mesh when the views last followed it
+
 
 def _views() -> list[Any]:
     spaces = (space for screen in bpy.data.screens for area in screen.areas for space in area.spaces)
@@ -42,9 +47,15 @@ def see_as_far_as(size: float) -> None:
             view.clip_start, view.clip_end = max(view.clip_start, size / 10_000), 10 * size
 
 
-def follow_growth(centre: Any, growth: float) -> None:
-    """A typed Size would leave the view inside the mountain, or the island a speck. A drag moves less than this."""
-    for area in [] if 1 / 4 < growth < 4 else areas("VIEW_3D"):
+def follow_size(mesh: Any) -> None:
+    """A typed Size would leave the view inside the mountain, or the island a speck. A drag changes it too little."""
+    if not (size := mesh.get(SCALE)):
+        return
+    growth, _sizes[mesh.session_uid] = size / _sizes.get(mesh.session_uid, size), size
+    if 1 / 4 < growth < 4 or not (users := users_of(mesh)):
+        return
+    centre = users[0].matrix_world.translation
+    for area in areas("VIEW_3D"):
         region = area.spaces.active.region_3d
         region.view_location = centre + (region.view_location - centre) * growth
         region.view_distance *= growth

@@ -10,6 +10,12 @@ from ..core.grid import Field
 
 def read_weights(mesh: Any, group: str) -> Field:
     """Blender has no bulk access to weights, but a shape key that the group limits moves each vertex by its weight."""
+    weights = _through_shape_key(mesh, group)
+    # A mesh without any weights ignores the limit.
+    return weights if mesh.vertices[0].groups or not weights[0] else np.zeros_like(weights)
+
+
+def _through_shape_key(mesh: Any, group: str) -> Field:
     copy = mesh.copy()
     scratch: Any = bpy.data.objects.new("Island Weights", copy)
     try:

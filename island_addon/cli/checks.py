@@ -66,5 +66,6 @@ def _check_world(words: argparse.Namespace) -> None:
     options = given_options(words, HeightmapExport) | given_options(words, GameExport)
     if idle := sorted(options.keys() - {"resolution", "overwrite"}):
         raise ValueError(f"--tiles does not go with {flag(idle[0])}")
-    if (words.resolution or 0) > FINEST + 1:
-        raise ValueError(f"resolution must be from 8 to {FINEST + 1} for an endless world, not {words.resolution}")
+    resolution = dict(words.set).get("resolution", words.resolution)
+    if isinstance(resolution, int) and resolution > FINEST + 1:
+        raise ValueError(f"resolution must be from 8 to {FINEST + 1} for an endless world, not {resolution}")

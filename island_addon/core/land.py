@@ -1,7 +1,7 @@
 """Wires together the stages from uneroded ground to finished heights."""
 
 from dataclasses import replace
-from functools import lru_cache
+from functools import cache, lru_cache
 
 from .art import guides, layers
 from .erosion import pyramid
@@ -28,7 +28,8 @@ class Land:
             self.inputs = inputs.shifted(*((side - 1) / (max(sides) - 1) - 1 for side in sides[::-1]))
         self.ground = Ground(settings, self.inputs)
         self._erode()
-        self._sculpt(inputs)
+        if inputs.sculpting:
+            self._sculpt(inputs)
 
     def _erode(self) -> None:
         s, ground = self.settings, self.ground
@@ -53,12 +54,23 @@ class Land:
 
     def _sculpt(self, inputs: Inputs) -> None:
         s = self.settings
-        for count, layer in enumerate(inputs.sculpting):
-            if (own_resolution := max(layer.values.shape[:2])) != self.resolution and layers.smooths(layer):
-                under = land_of(s, own_resolution, replace(inputs, sculpting=inputs.sculpting[:count])).shares
-                self.shares = stage(layers.smoothed, 5 * self.cells)(layer, self.shape, self.shares, under)
-            fixed_size = s.size if s.mode == "HEIGHTMAP" else 0
-            self.shares = stage(layers.lifted, 3 * self.cells)(layer, fixed_size, self.shape, self.shares)
+
+        @cache
+        def bare(resolution: int) -> Land:
+            return self if resolution == self.resolution else Land(s, resolution, replace(inputs, sculpting=()))
+
+        @cache
+        def under(count: int, resolution: int) -> Field:
+            """The heights with so many of the layers."""
+            if not count:
+                return bare(resolution).shares
+            layer, shape, cost = inputs.sculpting[count - 1], bare(resolution).shape, 4 * resolution**2
+            shares, own_resolution = under(count - 1, resolution), max(layer.values.shape[:2])
+            if own_resolution != resolution and layers.smooths(layer):
+                shares = stage(layers.smoothed, cost)(layer, shape, shares, under(count - 1, own_resolution))
+            return stage(layers.lifted, cost)(layer, s.size if s.mode == "HEIGHTMAP" else 0, shape, shares)
+
+        self.shares = under(len(inputs.sculpting), self.resolution)
 
     def _water(self, coarse: Field) -> None:
         s, ground, rivers_drawn, sites = self.settings, self.ground, self.inputs.rivers, self.inputs.sites
@@ -102,4 +114,4 @@ class Land:
         return stage(shore.sized, 3 * cells)(ground.relief, resolution, ground.edges, heights)
 
 
-land_of = lru_cache(maxsize=16)(Land)
+land_of = lru_cache(maxsize=4)(Land)

@@ -227,3 +227,37 @@ def test_sculpting_on_an_import_keeps_its_metres(tmp_path):
     mesh.vertices[MIDDLE].co.z = 1
     mesh.island.size = 500
     assert positions(mesh)[:, 2].max() == pytest.approx(1)
+
+
+def test_a_renamed_island_lets_its_guide_go(drawn):
+    drawn.name = "Home"
+    bpy.data.objects["Island Coast"].parent = None
+    land(drawn)
+    assert shows(drawn.data)
+
+
+def test_guides_outlive_the_scene_that_they_were_drawn_in(drawn):
+    before, first = positions(drawn.data), bpy.context.scene
+    bpy.context.window.scene = bpy.data.scenes.new("Other")
+    bpy.context.scene.collection.objects.link(drawn)
+    bpy.data.scenes.remove(first)
+    assert is_steered_like(drawn, before)
+
+
+def test_a_script_appends_the_guides_too(drawn, tmp_path):
+    before = positions(drawn.data)
+    bpy.ops.wm.save_as_mainfile(filepath=str(tmp_path / "a.blend"))
+    bpy.ops.wm.read_homefile(use_empty=True)
+    with bpy.data.libraries.load(str(tmp_path / "a.blend")) as (_, wanted):
+        wanted.objects = ["Island"]
+    bpy.context.collection.objects.link(wanted.objects[0])
+    assert is_steered_like(wanted.objects[0], before)
+    assert "Island Coast" in bpy.context.scene.objects
+
+
+def test_an_empty_group_masks_nothing_and_stays_empty(island):
+    island.vertex_groups.new(name="Spared")
+    island.data.island.erosion_mask = "Spared"
+    np.testing.assert_allclose(lift(island.data), 0, atol=1e-6)
+    island.data.island.resolution = 16
+    assert not any(vertex.groups for vertex in island.data.vertices)

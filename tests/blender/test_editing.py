@@ -217,6 +217,12 @@ def test_a_copy_keeps_the_seas_material(island):
     (sea,) = bpy.context.object.children
     assert sea.data != island.children[0].data
     assert sea.data.materials[0] == mine
+    sea.data.materials[0] = second = bpy.data.materials.new("Second")
+    bpy.ops.object.duplicate()
+    names()
+    assert bpy.context.object.children[0].data.materials[0] == second
+    bpy.ops.mesh.island_add(seed=7, resolution=32)
+    assert bpy.context.object.children[0].data.materials[0].name == "Island Sea"
 
 
 def test_what_a_preview_covered_comes_back(island, addon):

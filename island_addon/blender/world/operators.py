@@ -14,9 +14,9 @@ from ..base_operators import DECLARED, AddingOperator, IslandOperator
 from ..exporting import Exporter, source_of
 from ..islands import active_island, add_world
 from ..properties import operator_options
-from ..scene import fly_over
 from ..stored import read_group
 from . import streaming
+from .flight import fly_over
 
 
 def _start_at_view(operator: Any, context: Any) -> None:

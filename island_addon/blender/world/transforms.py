@@ -6,7 +6,6 @@ import numpy as np
 from mathutils import Matrix
 
 from . import tiles
-from .tiles import MARK
 
 
 def return_transform(world: Any) -> bool:
@@ -30,7 +29,7 @@ def return_transform(world: Any) -> bool:
 
 
 def _home(tile: Any) -> Any:
-    return Matrix.Translation(tile[MARK]["location"])
+    return Matrix.Translation(tile[tiles.MARK]["location"])
 
 
 def _displacement(tile: Any) -> Any:
