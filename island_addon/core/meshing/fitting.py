@@ -15,7 +15,7 @@ from ..steps import Steps
 from .misfit import worst_samples
 from .triangulation import Triangulation, doubled_areas
 
-GLANCE = 40  # samples by which a large triangle is first judged
+GLANCE = 32  # samples by which a large triangle is first judged
 CLOSE_ENOUGH = 0.01  # share of a budget that may stay unspent
 
 
@@ -40,7 +40,8 @@ def fit(heights: Field, max_error: float = 0, most_triangles: int = 0) -> Steps[
             best = Fit(mesh.triangles(), error)
         if error <= max_error or not room:
             return best
-        mesh.refine(max(max_error, 0.3 * error), math.ceil(room / 3))
+        # Under a budget the worst must come first. Without one, all will have their turn.
+        mesh.refine(max(max_error, (0.3 if most_triangles else 0.1) * error), math.ceil(room / 3))
         yield max(mesh.triangle_count / budget, max_error / error) ** 0.5
 
 

@@ -47,13 +47,15 @@ def _rows(heights: Field, corners: Index, strides: Index) -> _Rows:
     eastward = (climb - steepness * rise) / bulge
     northward = steepness - lean * eastward
 
-    row_counts = (full_rise / strides).astype(np.intp) + 1
+    # A row that holds only a corner is left out, if the middle corner's row is sure to be read.
+    skipped = (rise > 0) & (strides == 1)
+    row_counts = ((full_rise - (rise < full_rise)) / strides).astype(np.intp) + 1 - skipped
     owners, first_rows = np.arange(len(low)).repeat(row_counts), row_counts.cumsum() - row_counts
     stride = gather(strides, owners)
-    up = ((np.arange(len(owners)) - first_rows[owners]) * stride).astype(np.float64)
+    up = ((np.arange(len(owners)) - gather(first_rows - skipped, owners)) * stride).astype(np.float64)
     side, beyond = gather(lean, owners) * up, up - gather(rise, owners)
     narrowing = np.maximum(
-        beyond / gather(np.maximum(full_rise - rise, 1), owners), beyond / gather(-np.maximum(rise, 1), owners)
+        beyond * gather(1 / np.maximum(full_rise - rise, 1), owners), beyond * gather(-1 / np.maximum(rise, 1), owners)
     )
     other_side = side + gather(bulge, owners) * (1 - narrowing)
     west = np.ceil(np.minimum(side, other_side) - SLACK)
@@ -68,17 +70,20 @@ def _rows(heights: Field, corners: Index, strides: Index) -> _Rows:
 
 def _scan(heights: Field, rows: _Rows, keys: Index) -> None:
     """Positive floats order as their bits do, so each key is a miss with the sample's index below it."""
-    ends = rows.counts.cumsum()
+    ends, skipping = rows.counts.cumsum(), rows.strides.max() > 1
     starts = ends - rows.counts
     limits = starts.searchsorted([*range(0, ends[-1], BAND_CELLS), ends[-1]]).tolist()
     for first, last in pairwise(dict.fromkeys(limits)):
         row = np.arange(first, last).repeat(rows.counts[first:last])
         along = np.arange(starts[first], ends[last - 1]) - gather(starts, row)
-        samples = gather(rows.firsts, row) + along * gather(rows.strides, row)
-        misses = np.abs(
-            gather(heights, samples) - gather(rows.levels, row) - gather(rows.slopes, row) * along.astype(np.float32)
-        )
+        samples = gather(rows.firsts, row)
+        samples += along * gather(rows.strides, row) if skipping else along
+        misses = along.astype(np.float32)
+        misses *= gather(rows.slopes, row)
+        misses += gather(rows.levels, row)
+        misses -= gather(heights, samples)
+        samples |= np.left_shift(np.abs(misses, out=misses).view(np.int32), 32, dtype=np.int64)
         owners = slice(rows.owners[row[0]], rows.owners[row[-1]] + 1)
         breaks = np.maximum(starts[rows.first_rows[owners]] - starts[first], 0)
-        worst = np.maximum.reduceat(misses.view(np.int32).astype(np.int64) << 32 | samples, breaks)
+        worst = np.maximum.reduceat(samples, breaks)
         np.maximum(keys[owners], worst, out=keys[owners])
