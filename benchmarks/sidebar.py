@@ -1,6 +1,5 @@
 """From assigning a property to an evaluated mesh, against GN. Run: python -m benchmarks.sidebar [SIZE ...]"""
 
-import random
 import sys
 import time
 
@@ -13,7 +12,7 @@ from island_addon.core.pipeline import NO_INPUTS
 from island_addon.core.presets import built_in
 
 from .baseline import geometry_nodes_terrain
-from .timing import evaluated, median_ms, report
+from .timing import evaluated, fresh_seeds, median_ms, report
 
 
 def changing(path, value, resolution, preset="TEMPERATE", erosion=None):
@@ -61,11 +60,14 @@ def longest_steps(resolution):
     """What a window would wait for between two redraws."""
     bpy.ops.mesh.island_add(resolution=resolution)
     mesh = bpy.context.object.data
-    for name, changes in ("new seed", {}), ("new seed", {}), ("new resolution", {"resolution": resolution - 1}):
-        settings = island_addon.Settings(resolution=resolution, seed=mesh.island.seed + random.randrange(10**6))
-        steps = Rebuild(lambda: mesh, settings.updated(changes), NO_INPUTS).steps(preview=True)
-        moments = [time.perf_counter(), *(time.perf_counter() for _ in steps), time.perf_counter()]
-        print(f"{resolution:5} {name}: the longest steps took {np.sort(np.diff(moments) * 1e3)[:-5:-1].round()} ms")
+    for name, sizes in ("new seed", [resolution] * 6), ("new resolution", [resolution - 1, resolution] * 3):
+        longest = []
+        for size in sizes:
+            settings = island_addon.Settings(resolution=size, seed=next(fresh_seeds))
+            steps = Rebuild(lambda: mesh, settings, NO_INPUTS).steps(at_once=False)
+            moments = [time.perf_counter(), *(time.perf_counter() for _ in steps), time.perf_counter()]
+            longest.append(round(1e3 * np.diff(moments).max()))
+        print(f"{resolution:5} {name}: the longest step of each rebuild took {longest} ms")
 
 
 if __name__ == "__main__":

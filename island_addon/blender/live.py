@@ -75,12 +75,12 @@ def request(mesh: Any, at_once: bool = False, discard_edits: bool = False, input
         return
     if at_once:
         rebuild = Rebuild(lambda: mesh, settings, inputs, discard_edits)
-        _advance(uid, Job(rebuild, Task(rebuild.steps(preview=False))))
+        _advance(uid, Job(rebuild, Task(rebuild.steps(at_once=True))))
         return
     rebuild = Rebuild(
         partial(find_mesh, uid), settings, inputs, discard_edits, earlier.rebuild.covered if earlier else {}
     )
-    jobs[uid] = job = Job(rebuild, Task(rebuild.steps(preview=True)))
+    jobs[uid] = job = Job(rebuild, Task(rebuild.steps(at_once=False)))
     # The first step is taken now, so that the next tick shows the preview even in the middle of a drag.
     _advance(uid, job, 0)
     if not bpy.app.timers.is_registered(_tick):

@@ -34,13 +34,12 @@ class Rebuild:
     discard_edits: bool = False
     covered: dict[str, Field] = field(default_factory=dict)  # the finished layers that a preview replaced
 
-    def steps(self, preview: bool) -> Steps[None]:
+    def steps(self, at_once: bool) -> Steps[None]:
+        """Edits by hand are looked for before the work, or after it if the user can make some meanwhile."""
         settings = self.settings
-        if (
-            preview
-            and settings.resolution > REFERENCE
-            and pipeline.seconds_needed(settings, self.inputs) > PREVIEW_AFTER
-        ):
+        if at_once:
+            self._checked_mesh()
+        elif settings.resolution > REFERENCE and pipeline.seconds_needed(settings, self.inputs) > PREVIEW_AFTER:
             yield from self._preview()
         terrain = yield from part(pipeline.build(settings, self.inputs), 0, 0.9)
         grid = meshes.Grid(terrain.heights.shape, settings.faceted)
@@ -51,7 +50,7 @@ class Rebuild:
         layers, checksums = meshes.prepared(terrain)
         yield 0.97
 
-        mesh = self._checked_mesh()
+        mesh = self.find_mesh() if at_once else self._checked_mesh()
         recorded = meshes.recorded_checksums(mesh)
         _obey(guards.name_taken(mesh, layers.keys() - recorded.keys() if recorded else ()))
         if topology:

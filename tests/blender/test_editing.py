@@ -231,7 +231,7 @@ def test_what_a_preview_covered_comes_back(island, addon):
     before = positions(mesh), colors(mesh)
     settings = addon("core.settings").Settings(seed=4242, resolution=700)
     rebuild = addon("blender.rebuild").Rebuild(lambda: mesh, settings, addon("core.pipeline").NO_INPUTS)
-    steps = rebuild.steps(preview=True)
+    steps = rebuild.steps(at_once=False)
     while not mesh.island.previewing:
         next(steps)
     assert not np.array_equal(positions(mesh), before[0])

@@ -73,6 +73,8 @@ def _tiles_by_place(world: Any) -> dict[Place | None, list[Any]]:
 
 def _release(found: list[Any]) -> bool:
     """Free the tiles of one place, unless the user has made any of them their own."""
+    if not found:
+        return True
     if tiles.are_untouched(found):
         tiles.free(found)
         return True

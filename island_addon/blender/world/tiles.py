@@ -61,14 +61,17 @@ def _mesh(name: str, cells: int, step: int, layers: dict[str, Field], normals: F
         mesh,
         {key: each if step == 1 else each.reshape((cells + 1) ** 2, -1).take(used, 0) for key, each in layers.items()},
     )
-    if normals is None:
-        return mesh
-    # Blender would work out a border's normals from one side only.
-    if bpy.app.version >= (4, 5):
-        arrays.write(mesh, "custom_normal", normals.reshape(-1, 3).take(used, 0))
-    else:
-        mesh.normals_split_custom_set_from_vertices(normals.reshape(-1, 3).take(used, 0).tolist())
+    # Blender would work out a border's normals from one side only, which does for level sea floor alone.
+    if normals is not None and normals[..., :2].any():
+        _set_normals(mesh, normals.reshape(-1, 3).take(used, 0))
     return mesh
+
+
+def _set_normals(mesh: Any, normals: Field) -> None:
+    if bpy.app.version >= (4, 5):
+        arrays.write(mesh, "custom_normal", normals)
+    else:  # a list of them would be read faster, but sets off long garbage collections
+        mesh.normals_split_custom_set_from_vertices(normals)
 
 
 def _placed(world: Any, mesh: Any, size: float, place: Place, version: Version) -> Any:
@@ -124,7 +127,7 @@ def are_untouched(found: list[Any]) -> bool:
     states = {tile[MARK]["state"] for tile in found}
     if len(states) < len(found) or states != set(map(_state, found)):
         return False
-    users = bpy.data.user_map(subset=found).values() if found else []
+    users = bpy.data.user_map(subset=found).values()
     return all(isinstance(user, bpy.types.Collection | bpy.types.Scene) for each in users for user in each)
 
 
