@@ -1,4 +1,7 @@
-"""Keeps arrays in the .blend, in empty meshes that are never changed and so never copied with the island."""
+"""Keeps arrays in the .blend, in empty node groups that are never changed and so never copied with the island.
+
+Format 1 used meshes, which read the same. Blender gives each of those an object when it appends one.
+"""
 
 import uuid
 from collections.abc import Iterable
@@ -19,7 +22,8 @@ def store(island: Any, slot: str, arrays: Iterable[Field]) -> None:
     """Point one of the island's slots at these arrays, or at nothing."""
     earlier, holder = getattr(island, slot), None
     if listed := list(arrays):
-        made: Any = bpy.data.meshes.new(f"{island.id_data.name} {slot.replace('_', ' ').title()}")
+        # The dot keeps it out of menus.
+        made: Any = bpy.data.node_groups.new(f".{island.id_data.name} {slot}", "GeometryNodeTree")
         made["token"] = uuid.uuid4().hex
         made["arrays"] = [
             {"values": np.ascontiguousarray(each, np.float32).ravel(), "shape": each.shape} for each in listed
@@ -27,7 +31,7 @@ def store(island: Any, slot: str, arrays: Iterable[Field]) -> None:
         holder = made
     setattr(island, slot, holder)
     if earlier and not earlier.users:
-        bpy.data.meshes.remove(earlier)
+        bpy.data.batch_remove([earlier])
 
 
 def load(holder: Any) -> tuple[Data, ...]:

@@ -62,7 +62,7 @@ def property_classes(group: type[Group], on_change: Callable[[Any], None]) -> li
             "built_from": bpy.props.StringProperty(description="Settings of the last finished build", **hidden),
             "checksums": bpy.props.StringProperty(description="Of the data last written, to notice edits", **hidden),
             "heightmap_data": bpy.props.PointerProperty(
-                type=bpy.types.Mesh, description="Holds imported heights", **hidden
+                type=bpy.types.ID, description="Holds imported heights", **hidden
             ),
             "is_world": bpy.props.BoolProperty(description="An endless world, whose own mesh stays empty", **hidden),
             "follow": bpy.props.PointerProperty(
@@ -73,8 +73,8 @@ def property_classes(group: type[Group], on_change: Callable[[Any], None]) -> li
             "built_inputs": bpy.props.StringProperty(
                 description="Digest of the last build's guides and layers", **hidden
             ),
-            "sculpting": bpy.props.PointerProperty(type=bpy.types.Mesh, description="Holds sculpted heights", **hidden),
-            "painting": bpy.props.PointerProperty(type=bpy.types.Mesh, description="Holds painted colours", **hidden),
+            "sculpting": bpy.props.PointerProperty(type=bpy.types.ID, description="Holds sculpted heights", **hidden),
+            "painting": bpy.props.PointerProperty(type=bpy.types.ID, description="Holds painted colours", **hidden),
             "guide_owner_uid": bpy.props.IntProperty(description="The object whose guides were last used", **hidden),
             "sea_uid": bpy.props.IntProperty(description="The sea that a copy of the island should copy", **hidden),
             "guides": bpy.props.CollectionProperty(

@@ -91,7 +91,7 @@ def test_sculpting_and_paint_outlast_everything(island, tmp_path):
     assert not lift(mesh, seed=8, size=10).any()
     bpy.ops.island.clear_layer(layer="PAINTING")
     assert shows(mesh, seed=8, size=10)
-    assert len(bpy.data.meshes) == 2
+    assert bpy.data.node_groups.keys() == ["Island Sea Horizon"]
     bpy.ops.island.import_heightmap(filepath=str(tmp_path / "a.exr"))
     np.testing.assert_allclose(positions(bpy.context.object.data)[:, 2], edited, atol=1e-5)
 
@@ -166,6 +166,18 @@ def test_appending_brings_the_guides(drawn, tmp_path):
     bpy.ops.wm.read_homefile(use_empty=True)
     bpy.ops.wm.append(directory=str(tmp_path / "a.blend" / "Object"), filename="Island")
     assert is_steered_like(bpy.data.objects["Island"], before)
+
+
+def test_appending_brings_the_layers_and_no_stray_object(island, tmp_path):
+    island.data.vertices[MIDDLE].co.z += 1
+    island.data.island.seed = 8
+    bpy.ops.wm.save_as_mainfile(filepath=str(tmp_path / "a.blend"))
+    bpy.ops.wm.read_homefile(use_empty=True)
+    bpy.ops.wm.append(directory=str(tmp_path / "a.blend" / "Object"), filename="Island")
+    mesh = bpy.data.objects["Island"].data
+    mesh.island.seed = 9
+    assert lift(mesh, seed=9)[MIDDLE] == pytest.approx(1)
+    assert set(names()) <= {"Island", "Island Sea"}
 
 
 @pytest.mark.parametrize("remove", [lambda: bpy.ops.object.delete(), lambda: bpy.ops.object.parent_clear()])

@@ -99,6 +99,7 @@ def test_random_use(seed, addon, tmp_path):
         assert not bpy.data.shape_keys
         # A deleted island's own mesh waits for the next save, as any does. Nothing else may be left over.
         assert [mesh.name for mesh in bpy.data.meshes if not mesh.users and not mesh.island.format_version] == []
+        assert [group.name for group in bpy.data.node_groups if not group.users and "arrays" in group] == []
         seas = [each.parent for each in bpy.data.objects if "island_sea" in each]
         assert len(seas) == len(set(seas))
         assert set(seas) == {
