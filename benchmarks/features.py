@@ -4,6 +4,7 @@ The sidebar and the script make a new seed; the command starts a process, and wr
 other output. A dash means that the interface lacks the feature.
 """
 
+import json
 import statistics
 import subprocess
 import sys
@@ -69,7 +70,8 @@ def features(size, folder):
     lines = {kind: np.stack([each.real, each.imag, 0 * each.real], 1) for kind, each in CURVES.items()}
     drawn = islands.Guides(**{guides.KINDS[kind]: [line] for kind, line in lines.items()})
     draw = lambda island: [guides.add_guide(island, kind, [line]) for kind, line in lines.items()]  # noqa: E731
-    yield "four guides", sidebar(base, draw), script(base, guides=drawn), None
+    (drawing := folder / "drawing.json").write_text(json.dumps(vars(drawn), default=np.ndarray.tolist))
+    yield "four guides", sidebar(base, draw), script(base, guides=drawn), command(*png, "--guides", drawing)
     yield "sculpted and painted", sidebar(base, work_by_hand), None, None
     mask = np.tri(size)
     yield "erosion mask", sidebar(base, add_mask), script(base, erosion_mask=mask), None

@@ -37,7 +37,9 @@ COMMANDS = [
 def test_commands_run(line, tmp_path):
     pytest.importorskip("bpy")
     Image.fromarray(1000 + 200 * random_field(resolution=40)).save(tmp_path / "survey.tif")
+    drawing = re.search(r"```json\n(.*?)```", (ROOT / "docs/art-direction.md").read_text(encoding="utf-8"), re.DOTALL)
+    (tmp_path / "drawing.json").write_text(drawing[1])
     words = [*shlex.split(line), "--resolution=33", "--width=32", "--samples=1"]
     environment = os.environ | {"PYTHONPATH": str(ROOT)}
     subprocess.run([sys.executable, "-m", "island_addon", *words], cwd=tmp_path, env=environment, check=True)
-    assert len(list(tmp_path.iterdir())) > 1
+    assert len(list(tmp_path.iterdir())) > 2

@@ -9,7 +9,7 @@ from mathutils import Matrix
 
 from ..core.grid import Reals
 from ..core.inputs import Guides, Lines
-from .splines import spline_points
+from .splines import add_spline, spline_points
 from .users import adopt, users_of
 
 MARK = "island_guide"
@@ -42,16 +42,11 @@ def read_lines(mesh: Any) -> dict[str, Lines]:
     return Guides(**curves).lines(mesh.island.size)
 
 
-def add_guide(island: Any, kind: str, lines: Iterable[Reals] = ()) -> Any:
+def add_guide(island: Any, kind: str, lines: Iterable[Reals] = (), smooth: bool = True) -> Any:
     curve: Any = bpy.data.curves.new(f"{island.name} {kind.title()}", "CURVE")
     curve.dimensions = "3D"
     for line in lines:
-        spline = curve.splines.new("BEZIER")
-        spline.bezier_points.add(len(line) - 1)
-        spline.use_cyclic_u = kind in CLOSED
-        spline.bezier_points.foreach_set("co", line.astype(np.float32).ravel())
-        for point in spline.bezier_points:
-            point.handle_left_type = point.handle_right_type = "AUTO"
+        add_spline(curve, line, kind in CLOSED, smooth)
     guide: Any = bpy.data.objects.new(curve.name, curve)
     guide[MARK], guide.show_in_front, guide.hide_render = kind, True, True
     return adopt(island, guide)

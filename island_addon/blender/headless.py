@@ -7,6 +7,7 @@ import bpy
 
 from ..core.files import replacing
 from ..core.source import Source
+from . import guides, live
 from .islands import add_island, add_world
 from .scene import set_up_scene
 from .world.flight import fly_over
@@ -18,7 +19,12 @@ def island_alone(source: Source, endless: bool = False) -> Any:
     if endless:
         return add_world(bpy.context, source.settings)
     heightmap = source.inputs.heightmap
-    return add_island(bpy.context, source.settings, source.name, heightmap.values if heightmap else None)
+    island = add_island(bpy.context, source.settings, source.name, heightmap.values if heightmap else None)
+    for kind, name in guides.KINDS.items():
+        if lines := getattr(source.inputs, name):
+            guides.add_guide(island, kind, [each.values * (source.settings.size / 2) for each in lines], smooth=False)
+    live.request(island.data)
+    return island
 
 
 def render(island: Any, path: Path, width: int, height: int, samples: int) -> None:

@@ -1,10 +1,20 @@
-"""Reads a curve's spline as a polyline."""
+"""Turns polylines into a curve's splines, and back."""
 
 from typing import Any
 
 import numpy as np
 
 from ..core.grid import Reals
+
+
+def add_spline(curve: Any, line: Reals, closed: bool, smooth: bool) -> None:
+    spline = curve.splines.new("BEZIER" if smooth else "POLY")
+    points = spline.bezier_points if smooth else spline.points
+    points.add(len(line) - 1)
+    points.foreach_set("co", (line if smooth else np.insert(line, 3, 1, 1)).astype(np.float32).ravel())
+    spline.use_cyclic_u = closed
+    for point in spline.bezier_points:
+        point.handle_left_type = point.handle_right_type = "AUTO"
 
 
 def spline_points(spline: Any) -> Reals:

@@ -135,6 +135,9 @@ def make_parser() -> argparse.ArgumentParser:
     )
     terrain.add_argument("--parameters", action=_ListParameters, nargs=0, help="list them, and exit")
     terrain.add_argument("--import", dest="imported", type=Path, metavar="FILE", help="start from a heightmap")
+    terrain.add_argument(
+        "--guides", type=Path, metavar="FILE", help='JSON curves in metres, such as {"coasts": [[[x, y], ...]]}'
+    )
     kinds = [key.lower() for key, _ in parameters(World)["kind"].choices]
     terrain.add_argument("--world", type=str.lower, choices=kinds, help="an endless world; its --blend has a fly-over")
     terrain.add_argument(

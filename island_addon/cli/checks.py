@@ -57,8 +57,8 @@ def _check_outputs(words: argparse.Namespace, outputs: dict[str, Path]) -> None:
 
 
 def _check_world(words: argparse.Namespace) -> None:
-    if words.imported or words.sheet:
-        raise ValueError("an endless world goes with neither --import nor --sheet")
+    if words.imported or words.guides or words.sheet:
+        raise ValueError("an endless world does not go with --import, --guides or --sheet")
     if (words.heightmap or words.gltf) and not words.tiles:
         raise ValueError("to export an endless world, choose its chunks with --tiles")
     if words.tiles and (words.render or words.blend):

@@ -4,6 +4,7 @@ import hashlib
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -46,6 +47,7 @@ def grid_data(values: ArrayLike, name: str) -> Data:
 
 
 Lines = tuple[Data, ...]  # each is [point, x y z], in halves of the size
+FEWEST_POINTS = {"coasts": 3, "ridges": 2, "rivers": 2, "sites": 3}
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -57,15 +59,34 @@ class Guides:
     rivers: Sequence[ArrayLike] = ()
     sites: Sequence[ArrayLike] = ()
 
+    @classmethod
+    def from_json(cls, document: Any) -> "Guides":
+        """Unlike a curve that is still being drawn, one in a file must be whole."""
+        names = vars(cls())
+        if not isinstance(document, dict):
+            raise ValueError(f"expected an object with any of {', '.join(names)}")
+        for name, curves in document.items():
+            if name not in names:
+                raise ValueError(f"unknown key '{name}'; the keys are {', '.join(names)}")
+            if not isinstance(curves, list):
+                raise ValueError(f"{name} must be a list of curves")
+            if any(len(_line(name, curve, 2).values) < FEWEST_POINTS[name] for curve in curves):
+                raise ValueError(f"each of the {name} needs at least {FEWEST_POINTS[name]} points")
+        return cls(**document)
+
     def lines(self, size: float) -> dict[str, Lines]:
         """Curves with too few points to mean anything are left out."""
         found = {name: [_line(name, curve, size) for curve in curves] for name, curves in vars(self).items()}
-        fewest = {"coasts": 3, "sites": 3}
-        return {name: tuple(each for each in found[name] if len(each.values) >= fewest.get(name, 2)) for name in found}
+        return {name: tuple(each for each in found[name] if len(each.values) >= FEWEST_POINTS[name]) for name in found}
 
 
 def _line(name: str, curve: ArrayLike, size: float) -> Data:
-    points = np.asarray(curve, np.float64)
+    try:
+        points = np.asarray(curve, np.float64)
+    except (TypeError, ValueError, OverflowError):
+        raise ValueError(
+            f"each of the {name} must be a list of points, all with two numbers or all with three"
+        ) from None
     if not points.size:
         points = np.empty((0, 3))
     if points.ndim != 2 or points.shape[1] not in {2, 3}:

@@ -9,18 +9,11 @@ from pathlib import Path
 from typing import Any
 
 from .files import replacing
+from .json_files import read_json
 from .settings import FORMAT_VERSION, Settings
 
 FOLDER = Path(__file__).parent.parent / "presets"
-LARGEST_FILE = 1 << 20
-KEPT = (
-    "seed",
-    "resolution",
-    "size",
-    "attributes",
-    "world",
-    "sites",
-)  # an island keeps these unless a preset states them
+KEPT = "seed", "resolution", "size", "attributes", "world", "sites"  # unless a preset states them
 
 
 @dataclass(frozen=True)
@@ -70,23 +63,7 @@ def save_settings(settings: Settings, path: str | os.PathLike[str]) -> None:
 
 
 def read_preset(path: Path) -> Preset:
-    try:
-        if path.stat().st_size > LARGEST_FILE:
-            raise ValueError("a settings file is at most 1 MB")
-        return _parsed(json.loads(path.read_bytes(), object_pairs_hook=_without_repeats), path.stem)
-    except (json.JSONDecodeError, UnicodeDecodeError, RecursionError) as error:
-        raise ValueError(f"{path.name} is not valid JSON: {error}") from None
-    except ValueError as error:
-        raise ValueError(f"{path.name}: {error}") from None
-
-
-def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
-    values: dict[str, Any] = {}
-    for key, value in pairs:
-        if key in values:
-            raise ValueError(f"'{key}' is given twice")
-        values[key] = value
-    return values
+    return read_json(path, lambda document: _parsed(document, path.stem))
 
 
 def _parsed(document: Any, default_name: str) -> Preset:

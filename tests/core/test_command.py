@@ -1,3 +1,4 @@
+import json
 import subprocess
 import sys
 from pathlib import Path
@@ -6,7 +7,7 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from island_addon import Settings, generate, load_settings, preset
+from island_addon import Guides, Settings, generate, load_settings, preset
 from island_addon.cli import main
 
 from ..files import Glb, assert_valid_gltf
@@ -95,6 +96,52 @@ def test_any_parameter_can_be_set(tmp_path):
 def test_bad_arguments_exit_with_2(arguments, message, capsys):
     assert main(arguments.split()) == 2
     assert message in capsys.readouterr().err
+
+
+DRAWING = {
+    "coasts": [[[-2, -1], [2, -1], [1.5, 1.5], [-1.5, 1.5]]],
+    "ridges": [[[-1, 1, 0.3], [1, 1, 0.5]]],
+    "rivers": [[[0, 0.6], [0.3, -1.2]]],
+    "sites": [[[-1.2, -0.6], [-0.7, -0.6], [-0.7, -0.2], [-1.2, -0.2]]],
+}
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+def test_a_drawn_island(encoding, tmp_path):
+    (tmp_path / "a.json").write_text(json.dumps(DRAWING, indent=1), encoding, newline="\r\n")
+    assert main(["--guides", str(tmp_path / "a.json"), "--gltf", str(tmp_path / "a.glb")]) == 0
+    heights = Glb(tmp_path / "a.glb").values("Island", "POSITION")[:, 1]
+    assert np.array_equal(heights, generate(guides=Guides(**DRAWING)).heights.ravel())
+
+
+def test_a_drawn_island_keeps_its_curves_in_a_blend(tmp_path):
+    pytest.importorskip("bpy")
+    (tmp_path / "a.json").write_text(json.dumps(DRAWING))
+    report = "print(len(bpy.data.curves), *(each.co.z for each in bpy.data.meshes['Island'].vertices), flush=True)"
+    code = f"import bpy, os; from island_addon.cli import main; main(); {report}; os._exit(0)"
+    done = island("--guides", tmp_path / "a.json", "--blend", tmp_path / "a.blend", code=code)
+    curves, *heights = map(float, done.stdout.splitlines()[-1].split())
+    assert curves == 4
+    assert heights == pytest.approx(generate(guides=Guides(**DRAWING)).heights.ravel(), abs=1e-5)
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("[]", "expected an object"),
+        ('{"coast": []}', "unknown key 'coast'"),
+        ('{"rivers": 3}', "must be a list of curves"),
+        ('{"rivers": [[0, 0], [1, 1]]}', "shape [point, 2]"),
+        ('{"rivers": [[[0, 0], [1, 1, 1]]]}', "all with two numbers"),
+        ('{"rivers": [[[0, 0], [1, null]]]}', "not finite"),
+        ('{"sites": [[[0, 0], [1, 1]]]}', "at least 3 points"),
+        ('{"ridges": [[[0, 0], [1, 1]]]}', "need mode ISLAND"),
+    ],
+)
+def test_a_bad_drawing_is_refused_by_name(text, message, tmp_path, capsys):
+    (tmp_path / "a.json").write_text(text)
+    assert main(["--guides", str(tmp_path / "a.json"), "--set=mode=plain", "--gltf", str(tmp_path / "a.glb")]) == 2
+    assert message in capsys.readouterr().err.partition("a.json: ")[2]
 
 
 def test_help(capsys):
