@@ -26,7 +26,7 @@ class ImportHeightmap(FileOperator, AddingOperator):
     def act(self, context: Any, island: Any) -> None:
         path = self.path
         settings, values = read_heightmap(path, read_group(self, HeightmapImport), images.decode)
-        viewport.look_at(context, add_island(context, settings, path.stem, values), settings.size)
+        viewport.look_at(add_island(context, settings, path.stem, values), settings.size)
 
 
 def draw_import_menu(menu: Any, context: Any) -> None:

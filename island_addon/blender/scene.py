@@ -15,6 +15,7 @@ CAMERA_BEARING, CAMERA_HEIGHT = math.radians(170), math.radians(30)
 SKY = (0, (0.62, 0.74, 0.88, 1)), (0.1, (0.36, 0.54, 0.82, 1)), (0.5, (0.17, 0.31, 0.62, 1))  # by height
 FILL = 0.92  # share of the picture's width or height that the island takes
 STARTUP_CAMERA = Vector((7.3589, -6.9258, 4.9583))
+STARTUP_LAMP = Vector((4.0762, 1.0055, 5.9039))
 STARTUP_GREY = 0.0509
 
 
@@ -31,6 +32,8 @@ def set_up_scene(scene: Any, island: Any) -> list[str]:
         kept.append("camera")
     if scene.world is None or _is_startup_world(scene.world):
         scene.world = sky
+        for lamp in filter(_is_startup_lamp, scene.objects):
+            lamp.hide_render = True  # it would fill in the shadows that show the relief
         if (scene.view_settings.view_transform, scene.view_settings.look) == ("AgX", "None"):
             scene.view_settings.view_transform = "Standard"  # AgX greys the palette
     elif scene.world != sky:
@@ -54,6 +57,14 @@ def _is_startup_world(world: Any) -> bool:
         return False
     color, strength = (background.inputs[name].default_value for name in ("Color", "Strength"))
     return bool(strength == 1 and np.allclose(color[:3], STARTUP_GREY, atol=1e-4))
+
+
+def _is_startup_lamp(lamp: Any) -> bool:
+    if lamp.type != "LIGHT" or lamp.library or lamp.data.type != "POINT":
+        return False
+    return bool(
+        (lamp.location - STARTUP_LAMP).length < 1e-3 and (lamp.data.energy, *lamp.data.color) == (1000, 1, 1, 1)
+    )
 
 
 def _looking_from(bearing: float, height: float) -> Any:

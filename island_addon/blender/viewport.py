@@ -61,11 +61,13 @@ def follow_size(mesh: Any) -> None:
         region.view_distance *= growth
 
 
-def look_at(context: Any, island: Any, size: float) -> None:
-    for area in context.screen.areas if context.screen else []:
-        if area.type == "VIEW_3D":
-            region = area.spaces.active.region_3d
-            region.view_location, region.view_distance = island.location, 2 * size
+def look_at(island: Any, size: float, beyond: float = 0) -> None:
+    """Moves the views that are further away than so many sizes."""
+    for area in areas("VIEW_3D"):
+        view = area.spaces.active
+        if view.region_3d.view_distance > beyond * size:
+            view.region_3d.view_location, view.region_3d.view_distance = island.location, 2 * size
+            view.clip_start = min(view.clip_start, size / 100)
 
 
 def centre_of_view() -> Any:

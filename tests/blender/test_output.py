@@ -51,15 +51,17 @@ def test_the_scene_is_set_up_once_and_frames_the_land(island):
 
 
 @pytest.mark.parametrize("own", [False, True])
-def test_only_the_startup_camera_and_world_are_set_aside(own):
+def test_only_the_startup_camera_lamp_and_world_are_set_aside(own):
     bpy.ops.wm.read_homefile()
     scene = bpy.context.scene
     if own:
         scene.camera.location.x = 1
+        scene.objects["Light"].data.energy = 500
         scene.world.node_tree.nodes["Background"].inputs["Strength"].default_value = 2
     bpy.ops.mesh.island_add(resolution=16)
     bpy.ops.island.set_up_scene()
     assert (scene.camera.name, scene.world.name) == (("Camera", "World") if own else ("Island Camera", "Island Sky"))
+    assert scene.objects["Light"].hide_render != own
 
 
 def test_blenders_own_gltf_export(island, tmp_path):

@@ -180,7 +180,11 @@ def kilometres():
     )
     while not Path("land.glb").exists():
         yield
-    mesh().island.size = 5
+    yield from in_view(bpy.ops.mesh.island_add)
+    assert region.view_distance == 10
+    yield from press("DEL")
+    bpy.context.view_layer.objects.active = bpy.data.objects["Island"]
+    region.view_distance, mesh().island.size = 800 * distance, 5
     yield from settle()
 
 
