@@ -21,7 +21,7 @@ def locked(mesh: Any) -> Hold | None:
     """Cheap enough for every redraw."""
     active = bpy.context.view_layer and bpy.context.view_layer.objects.active
     if mesh.library or mesh.override_library:
-        reason = "The mesh is linked from a library. Change it there, or use Object > Relations > Make Local."
+        reason = "The mesh is linked from a library. Change it there, or use Object > Relations > Make Local > All."
     elif mesh.island.format_version > FORMAT_VERSION:
         reason = "This island was made by a newer Island Generator. Update the add-on to change it."
     elif mesh.is_editmode:

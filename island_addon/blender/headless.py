@@ -24,6 +24,7 @@ def island_alone(source: Source, endless: bool = False) -> Any:
         if lines := getattr(source.inputs, name):
             guides.add_guide(island, kind, [each.values * (source.settings.size / 2) for each in lines], smooth=False)
     live.request(island.data)
+    live.raise_if_held(island.data)
     return island
 
 

@@ -13,6 +13,7 @@ import numpy as np
 from ..core.grid import Field
 from ..core.inputs import Data
 
+SLOTS = "heightmap_data", "sculpting", "painting"
 MOST_REMEMBERED = 6
 
 _remembered: dict[str, tuple[Data, ...]] = {}
@@ -34,9 +35,18 @@ def store(island: Any, slot: str, arrays: Iterable[Field]) -> None:
         bpy.data.batch_remove([earlier])
 
 
+def make_local(mesh: Any) -> None:
+    """Blender's Make Local leaves what a mesh points to in its library."""
+    for slot in () if mesh.library or mesh.override_library else SLOTS:
+        if (holder := getattr(mesh.island, slot)) and holder.library and not holder.is_missing:
+            setattr(mesh.island, slot, holder.copy())
+
+
 def load(holder: Any) -> tuple[Data, ...]:
     if not holder:
         return ()
+    if holder.is_missing:
+        raise ValueError(f"'{holder.name}' is in a library that was not found, {holder.library.filepath}. Restore it")
     if (token := holder["token"]) not in _remembered:
         if len(_remembered) == MOST_REMEMBERED:
             del _remembered[next(iter(_remembered))]

@@ -87,6 +87,11 @@ def request(mesh: Any, at_once: bool = False, discard_edits: bool = False, input
         bpy.app.timers.register(_tick)
 
 
+def raise_if_held(mesh: Any) -> None:
+    if hold := holds.get(mesh.session_uid):
+        raise ValueError(hold.reason)
+
+
 def _advance(uid: int, job: Job, seconds: float = math.inf) -> None:
     going = captured = False
     try:

@@ -59,8 +59,7 @@ class RebuildIsland(ChangingOperator):
 
     def act(self, context: Any, island: Any) -> None:
         live.request(island.data, at_once=self.discard_edits, discard_edits=self.discard_edits)
-        if hold := live.holds.get(island.data.session_uid):
-            raise ValueError(hold.reason)
+        live.raise_if_held(island.data)
 
 
 class KeepMesh(ChangingOperator):

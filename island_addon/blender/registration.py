@@ -11,6 +11,7 @@ from . import (
     art_operators,
     exporting,
     guides,
+    holders,
     importing,
     live,
     main_panel,
@@ -56,6 +57,12 @@ def _after_undo(*_: Any) -> None:
     sea_keeping.follow_objects(undone=True)
 
 
+def _before_save(*_: Any) -> None:
+    live.finish_all()
+    for mesh in filter(stored, bpy.data.meshes):
+        holders.make_local(mesh)
+
+
 def _after_load(*_: Any) -> None:
     live.forget()
     for mesh in filter(stored, bpy.data.meshes):
@@ -77,7 +84,7 @@ HANDLERS = (
     ("undo_post", _after_undo),
     ("redo_post", _after_undo),
     ("load_post", _after_load),
-    ("save_pre", live.finish_all),
+    ("save_pre", _before_save),
     ("render_init", live.before_render),
     ("render_init", streaming.render_begins),
     ("render_complete", streaming.render_ends),

@@ -8,15 +8,13 @@ import numpy as np
 from mathutils import Matrix, Vector
 
 from . import arrays
-from .nodes import ROLE, Tree, shared
+from .nodes import Tree, shared
+from .startup import is_startup_camera, is_startup_lamp, is_startup_world
 
 SUN_BEARING, SUN_HEIGHT = math.radians(250), math.radians(34)
 CAMERA_BEARING, CAMERA_HEIGHT = math.radians(170), math.radians(30)
 SKY = (0, (0.62, 0.74, 0.88, 1)), (0.1, (0.36, 0.54, 0.82, 1)), (0.5, (0.17, 0.31, 0.62, 1))  # by height
 FILL = 0.92  # share of the picture's width or height that the island takes
-STARTUP_CAMERA = Vector((7.3589, -6.9258, 4.9583))
-STARTUP_LAMP = Vector((4.0762, 1.0055, 5.9039))
-STARTUP_GREY = 0.0509
 
 
 def set_up_scene(scene: Any, island: Any) -> list[str]:
@@ -26,13 +24,13 @@ def set_up_scene(scene: Any, island: Any) -> list[str]:
     (_look_down if island.data.island.is_world else _frame)(scene, camera, island)
     sky = shared(bpy.data.worlds, "Island Sky", _make_sky)
     kept = []
-    if scene.camera in {None, camera} or (scene.camera.location - STARTUP_CAMERA).length < 1e-3:
+    if scene.camera in {None, camera} or is_startup_camera(scene.camera):
         scene.camera = camera
     else:
         kept.append("camera")
-    if scene.world is None or _is_startup_world(scene.world):
+    if scene.world is None or is_startup_world(scene.world):
         scene.world = sky
-        for lamp in filter(_is_startup_lamp, scene.objects):
+        for lamp in filter(is_startup_lamp, scene.objects):
             lamp.hide_render = True  # it would fill in the shadows that show the relief
         if (scene.view_settings.view_transform, scene.view_settings.look) == ("AgX", "None"):
             scene.view_settings.view_transform = "Standard"  # AgX greys the palette
@@ -48,23 +46,6 @@ def _object(scene: Any, role: str, make: Any) -> Any:
         return made
 
     return shared(scene.objects, role, make_in_scene)
-
-
-def _is_startup_world(world: Any) -> bool:
-    nodes = world.node_tree.nodes if world.node_tree else []
-    background = next((node for node in nodes if node.type == "BACKGROUND"), None)
-    if world.name != "World" or len(nodes) != 2 or background is None or ROLE in world:
-        return False
-    color, strength = (background.inputs[name].default_value for name in ("Color", "Strength"))
-    return bool(strength == 1 and np.allclose(color[:3], STARTUP_GREY, atol=1e-4))
-
-
-def _is_startup_lamp(lamp: Any) -> bool:
-    if lamp.type != "LIGHT" or lamp.library or lamp.data.type != "POINT":
-        return False
-    return bool(
-        (lamp.location - STARTUP_LAMP).length < 1e-3 and (lamp.data.energy, *lamp.data.color) == (1000, 1, 1, 1)
-    )
 
 
 def _looking_from(bearing: float, height: float) -> Any:

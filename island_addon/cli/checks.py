@@ -50,6 +50,9 @@ def _check_outputs(words: argparse.Namespace, outputs: dict[str, Path]) -> None:
         ]
     if len(set(paths)) < len(paths):
         raise ValueError("two outputs have the same file name")
+    for source in filter(None, (words.imported, words.guides)):
+        if source.exists() and any(path.exists() and path.samefile(source) for path in paths):
+            raise ValueError(f"an output would replace the input {source.name}")
     if words.render or words.blend:
         need_bpy("--render" if words.render else "--blend")
     if words.sheet and len(words.seeds or []) > MOST_TILES:

@@ -8,12 +8,11 @@ from typing import NamedTuple
 
 from ..core import presets
 from ..core.files import with_suffix
+from ..core.formats.drawing import read_drawing
 from ..core.formats.engines import TARGETS, nearest_size
 from ..core.formats.heightmap_import import RAW_SUFFIXES, read_heightmap
 from ..core.formats.options import GameExport, HeightmapExport, HeightmapImport, Region
 from ..core.grid import Field
-from ..core.inputs import Guides
-from ..core.json_files import read_json
 from ..core.pipeline import inputs_of
 from ..core.schema import parameters
 from ..core.settings import Settings
@@ -69,9 +68,7 @@ def _source(words: argparse.Namespace) -> Source:
     if not words.heightmap or (words.resolution or 0) <= FINEST_MESH or words.render or words.blend or words.gltf:
         changes["resolution"] = words.resolution
     settings = settings.updated({name: value for name, value in changes.items() if value is not None} | dict(words.set))
-    guides = read_json(words.guides, Guides.from_json) if words.guides else Guides()
-    if (guides.coasts or guides.ridges) and settings.mode != "ISLAND":
-        raise ValueError(f"{words.guides.name}: coasts and ridges need mode ISLAND")
+    guides = read_drawing(words.guides, settings) if words.guides else None
     return Source(settings, inputs_of(settings, heightmap, guides))
 
 

@@ -4,12 +4,11 @@ import hashlib
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .grid import Field
+from .grid import Field, Reals
 
 LARGEST_SIDE = 8193
 
@@ -59,38 +58,29 @@ class Guides:
     rivers: Sequence[ArrayLike] = ()
     sites: Sequence[ArrayLike] = ()
 
-    @classmethod
-    def from_json(cls, document: Any) -> "Guides":
-        """Unlike a curve that is still being drawn, one in a file must be whole."""
-        names = vars(cls())
-        if not isinstance(document, dict):
-            raise ValueError(f"expected an object with any of {', '.join(names)}")
-        for name, curves in document.items():
-            if name not in names:
-                raise ValueError(f"unknown key '{name}'; the keys are {', '.join(names)}")
-            if not isinstance(curves, list):
-                raise ValueError(f"{name} must be a list of curves")
-            if any(len(_line(name, curve, 2).values) < FEWEST_POINTS[name] for curve in curves):
-                raise ValueError(f"each of the {name} needs at least {FEWEST_POINTS[name]} points")
-        return cls(**document)
-
     def lines(self, size: float) -> dict[str, Lines]:
         """Curves with too few points to mean anything are left out."""
-        found = {name: [_line(name, curve, size) for curve in curves] for name, curves in vars(self).items()}
-        return {name: tuple(each for each in found[name] if len(each.values) >= FEWEST_POINTS[name]) for name in found}
+        found = {name: [curve_points(name, curve) for curve in curves] for name, curves in vars(self).items()}
+        return {name: tuple(_line(name, each, size) for each in found[name] if is_whole(name, each)) for name in found}
 
 
-def _line(name: str, curve: ArrayLike, size: float) -> Data:
+def curve_points(name: str, curve: ArrayLike) -> Reals:
     try:
-        points = np.asarray(curve, np.float64)
-    except (TypeError, ValueError, OverflowError):
-        raise ValueError(
-            f"each of the {name} must be a list of points, all with two numbers or all with three"
-        ) from None
+        points = np.asarray(curve).astype(np.float64, casting="same_kind")
+    except (TypeError, ValueError):
+        raise ValueError(f"each of the {name} must be a list of points, all of two numbers or all of three") from None
     if not points.size:
-        points = np.empty((0, 3))
+        return np.empty((0, 3))
     if points.ndim != 2 or points.shape[1] not in {2, 3}:
         raise ValueError(f"each of the {name} must have the shape [point, 2] or [point, 3], not {list(points.shape)}")
+    return points
+
+
+def is_whole(name: str, points: Reals) -> bool:
+    return len(set((points[:, 0] + 1j * points[:, 1]).tolist())) >= FEWEST_POINTS[name]
+
+
+def _line(name: str, points: Reals, size: float) -> Data:
     # Rounded, so that the last bits of a rescaled curve do not make another island.
     return Data(
         np.pad(points * (2 / size), [(0, 0), (0, 3 - points.shape[1])]).round(5) + 0.0, f"a curve of the {name}"

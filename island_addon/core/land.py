@@ -78,6 +78,7 @@ class Land:
         if rivers_drawn:  # erosion may have dammed the valley, so its bed is cut again
             self.shares = stage(guides.with_valleys, 3 * self.cells)(rivers_drawn, 0.06, coarse, self.shares)
             springs = stage(guides.springs)(rivers_drawn, coarse)
+        unlevelled = self.shares if sites else None
         if sites:
             depths = stage(guides.site_depths)(sites)
             self.shares = stage(guides.levelled, 4 * self.cells)(s.sites.blend, sites, depths, coarse, self.shares)
@@ -88,7 +89,7 @@ class Land:
             )
             basins = stage(lakes.choose_basins)(s.seed, s.water.lakes, s.water.lake_size, self.shape, coarse)
             self.waters = slow_stage(rivers.flood, 45 * self.cells)(
-                s.seed, s.water, extent, basins, springs, self.shares
+                s.seed, s.water, extent, basins, springs, self.shares, unlevelled
             )
             flooded = piece(self.waters, "heights")
             mask = self.inputs.erosion_mask

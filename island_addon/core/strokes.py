@@ -20,13 +20,15 @@ def draw(canvas: Field, starts: Points, ends: Points, reach: float, profile: Pro
     """
     resolution = len(canvas)
     spacing = 2 / (resolution - 1)
-    spans = (ends - starts).view(np.float64).reshape(-1, 2)
+    steps = ends - starts
+    steps[np.abs(steps) < 1e-6] = 1e-6  # a mere point has no direction to measure distances by
+    spans = steps.view(np.float64).reshape(-1, 2)
     origins = np.stack([starts.real, starts.imag], 1)
     window = min(resolution, int((np.abs(spans).max(initial=0) + 2 * reach) / spacing) + 2)
     corners = ((origins + np.minimum(spans, 0) - reach + 1) / spacing + 1).astype(np.intp)
     corners = np.minimum(np.maximum(corners, 0), resolution - window)
     offsets = ((corners * spacing - 1 - origins)[..., None] + np.arange(window) * spacing).astype(np.float32)
-    lengths = (np.abs(ends - starts) + 1e-9).astype(np.float32)[:, None, None]
+    lengths = (np.abs(steps) + 1e-9).astype(np.float32)[:, None, None]
     directions = spans.astype(np.float32)[..., None] / lengths
     for batch in bands(len(starts), window * window):
         x, y = offsets[batch, 0], offsets[batch, 1]

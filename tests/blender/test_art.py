@@ -180,6 +180,26 @@ def test_appending_brings_the_layers_and_no_stray_object(island, tmp_path):
     assert set(names()) <= {"Island", "Island Sea"}
 
 
+@pytest.mark.parametrize(("kind", "which"), [("island", "SELECT_OBDATA"), ("drawn", "ALL")])
+def test_a_linked_island_made_local_outlives_its_library(kind, which, request, tmp_path):
+    mesh = request.getfixturevalue(kind).data
+    mesh.vertices[MIDDLE].co.z += 1
+    mesh.island.seed = 8
+    before = positions(mesh)
+    bpy.ops.wm.save_as_mainfile(filepath=str(library := tmp_path / "library.blend"))
+    bpy.ops.wm.read_homefile(use_empty=True)
+    bpy.ops.wm.link(directory=str(library / "Object"), filename="Island")
+    bpy.ops.object.make_local(type=which)
+    bpy.ops.wm.save_as_mainfile(filepath=str(tmp_path / "own.blend"))
+    library.unlink()
+    bpy.ops.wm.open_mainfile(filepath=str(tmp_path / "own.blend"))
+    mesh = bpy.data.objects["Island", None].data
+    mesh.island.seed = 9
+    assert not np.array_equal(positions(mesh), before)
+    mesh.island.seed = 8
+    assert positions(mesh) == pytest.approx(before, abs=1e-5)
+
+
 @pytest.mark.parametrize("remove", [lambda: bpy.ops.object.delete(), lambda: bpy.ops.object.parent_clear()])
 def test_a_guide_that_is_deleted_or_unparented_stops_steering(drawn, remove):
     select_only(bpy.data.objects["Island Coast"])

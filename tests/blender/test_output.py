@@ -55,8 +55,8 @@ def test_only_the_startup_camera_lamp_and_world_are_set_aside(own):
     bpy.ops.wm.read_homefile()
     scene = bpy.context.scene
     if own:
-        scene.camera.location.x = 1
-        scene.objects["Light"].data.energy = 500
+        scene.camera.data.lens = 24
+        scene.objects["Light"].keyframe_insert("location")
         scene.world.node_tree.nodes["Background"].inputs["Strength"].default_value = 2
     bpy.ops.mesh.island_add(resolution=16)
     bpy.ops.island.set_up_scene()

@@ -102,7 +102,7 @@ DRAWING = {
     "coasts": [[[-2, -1], [2, -1], [1.5, 1.5], [-1.5, 1.5]]],
     "ridges": [[[-1, 1, 0.3], [1, 1, 0.5]]],
     "rivers": [[[0, 0.6], [0.3, -1.2]]],
-    "sites": [[[-1.2, -0.6], [-0.7, -0.6], [-0.7, -0.2], [-1.2, -0.2]]],
+    "sites": [[[-1.2, -0.6, 0.3], [-0.7, -0.6, 0], [-0.7, -0.2, 0], [-1.2, -0.2, 0]]],
 }
 
 
@@ -132,9 +132,12 @@ def test_a_drawn_island_keeps_its_curves_in_a_blend(tmp_path):
         ('{"coast": []}', "unknown key 'coast'"),
         ('{"rivers": 3}', "must be a list of curves"),
         ('{"rivers": [[0, 0], [1, 1]]}', "shape [point, 2]"),
-        ('{"rivers": [[[0, 0], [1, 1, 1]]]}', "all with two numbers"),
-        ('{"rivers": [[[0, 0], [1, null]]]}', "not finite"),
-        ('{"sites": [[[0, 0], [1, 1]]]}', "at least 3 points"),
+        ('{"rivers": [[[0, 0], [1, 1, 1]]]}', "all of two numbers"),
+        ('{"rivers": [[["0", 0], [1, 1]]]}', "all of two numbers"),
+        ('{"rivers": [[[0, 0], [1e300, 1]]]}', "the grid only 2.5 m"),
+        ('{"rivers": [[[1, 1], [1, 1]]]}', "at least 2 different points"),
+        ('{"rivers": [[[0, 0], [1, NaN]]]}', "not finite"),
+        ('{"sites": [[[0, 0], [1, 1]]]}', "at least 3 different points"),
         ('{"ridges": [[[0, 0], [1, 1]]]}', "need mode ISLAND"),
     ],
 )
@@ -142,6 +145,21 @@ def test_a_bad_drawing_is_refused_by_name(text, message, tmp_path, capsys):
     (tmp_path / "a.json").write_text(text)
     assert main(["--guides", str(tmp_path / "a.json"), "--set=mode=plain", "--gltf", str(tmp_path / "a.glb")]) == 2
     assert message in capsys.readouterr().err.partition("a.json: ")[2]
+
+
+def test_a_scene_that_cannot_be_built_is_not_written(tmp_path):
+    pytest.importorskip("bpy")
+    (tmp_path / "a.json").write_text(json.dumps(DRAWING))
+    done = island("--guides", tmp_path / "a.json", "--set=size=4000", "--blend", tmp_path / "a.blend")
+    assert (done.returncode, (tmp_path / "a.blend").exists()) == (1, False)
+    assert "encloses no land" in done.stderr
+
+
+def test_no_output_replaces_an_input(tmp_path, capsys):
+    (path := tmp_path / "a.raw").write_bytes(data := bytes(range(128)))
+    assert main(["--import", str(path), "--heightmap", str(path)]) == 2
+    assert "would replace the input a.raw" in capsys.readouterr().err
+    assert path.read_bytes() == data
 
 
 def test_help(capsys):

@@ -105,3 +105,20 @@ def test_erosion_leaves_a_real_crater_open_and_a_full_mask_changes_nothing():
     assert generate(settings, heightmap=volcano).heights[64, 64] < 0.7 * settings.heightmap.high
     spared = generate(settings, heightmap=volcano, erosion_mask=np.ones((2, 2))).heights
     np.testing.assert_allclose(spared, volcano * settings.heightmap.high, atol=1e-4)
+
+
+@pytest.mark.parametrize("corner", [8 + 8j, -1e6 + 4e6j, 10, -9j])
+def test_loops_far_off_the_grid_change_nothing(corner):
+    far = [(each.real, each.imag) for each in corner + np.array([0, 0.5, 0.5 + 0.5j, 0.5j])]
+    coast = [(-2, -1), (2, -1), (1.5, 1.5), (-1.5, 1.5)]
+    alone = generate(guides=Guides(coasts=[coast])).heights
+    assert np.array_equal(generate(guides=Guides(coasts=[coast, far], sites=[far])).heights, alone)
+
+
+@pytest.mark.parametrize("seed", [2, 7])
+def test_rivers_do_not_run_straight_along_a_site(seed):
+    coast, site = [(-2, -1), (2, -1), (1.5, 1.5), (-1.5, 1.5)], [(-1.2, -0.6), (-0.5, -0.6), (-0.5, 0), (-1.2, 0)]
+    terrain = generate(Settings(seed=seed, resolution=257), guides=Guides(coasts=[coast], sites=[site]))
+    river = terrain.attributes["wetness"][92:134, 61:108] > 0.5
+    assert river.any()
+    assert max(river.mean(0).max(), river.mean(1).max()) < 0.6

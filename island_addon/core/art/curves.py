@@ -12,11 +12,12 @@ from ..strokes import Points, draw
 
 NEAR = 0.07  # distances are exact up to here, and taken from a coarse grid beyond
 MOST_SEGMENTS = 400
+FURTHEST = 3  # points beyond this are drawn in
 
 
 def evenly(line: NDArray[np.floating], spacing: float, closed: bool = False) -> Reals:
-    """[point, x y z] at equal steps along the line. Parts far off the grid are drawn in."""
-    points = np.clip(np.concatenate([line, line[:1]]) if closed else line, -3, 3).astype(np.float64)
+    """[point, x y z] at equal steps along the line."""
+    points = np.clip(np.concatenate([line, line[:1]]) if closed else line, -FURTHEST, FURTHEST).astype(np.float64)
     along = np.append(0, np.linalg.norm(np.diff(points[:, :2], axis=0), axis=1).cumsum())
     stations = np.linspace(0, along[-1], min(max(round(along[-1] / spacing), 8 if closed else 1), MOST_SEGMENTS) + 1)
     return np.stack([np.interp(stations, along, each) for each in points.T], 1)

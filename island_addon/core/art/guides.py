@@ -110,7 +110,8 @@ def levelled(blend: float, sites: Lines, depths: tuple[Field, ...], reference: F
         if depth.max() < -BANK:
             continue
         ground = reference[depth > min(0, 0.5 * float(depth.max()) - BANK / 2 - 1e-6)]
-        level = float(line.values[:, 2].mean()) / 2
+        repeats_start = np.array_equal(line.values[0], line.values[-1])
+        level = float(line.values[int(repeats_start) :, 2].mean()) / 2
         if level < 1e-5:  # a hollow in a hillside looks natural, and a pedestal does not
             level = min(float(np.quantile(ground, max(0.1, 1 - 1.5 * blend))), float(ground.mean()))
             level = max(level, 0.04 * float(reference.max()))

@@ -38,7 +38,13 @@ class Extent(NamedTuple):
 
 
 def flood(
-    seed: int, water: Water, extent: Extent, basins: tuple[Basin, ...], springs: tuple[complex, ...], ground: Field
+    seed: int,
+    water: Water,
+    extent: Extent,
+    basins: tuple[Basin, ...],
+    springs: tuple[complex, ...],
+    ground: Field,
+    unlevelled: Field | None,
 ) -> Steps[Waters]:
     edges, (rows, columns) = extent.edges, extent.shape
     resolution = len(ground)
@@ -55,6 +61,10 @@ def flood(
     yield 0.2
     network, levels = drain(heights, network)
     yield 0.5
+    if unlevelled is not None:  # a level site gives water no direction, so it keeps to the valleys that were there
+        tilted = heights + 0.02 * edges.padded(unlevelled - ground, margin)
+        network = drain(tilted, steepest_descent(tilted, land, jitter=seed)).network
+        yield 0.6
     # Hollows silt up to the brim; only the chosen basins hold open water.
     depth = scattered(land.cells, levels - heights.ravel()[land.cells], len(heights))
     unsilted = heights.copy() if extent.deepest_silt else None
