@@ -175,3 +175,9 @@ def test_long_paths_match_serial_sums():
         solved[~cell - 1] = own[~cell] + share[~cell] * solved[receivers[~cell - 1]]
     assert np.array_equal(Paths(receivers).areas(), area[:-1])
     np.testing.assert_allclose(Paths(receivers).solve(own, share), solved[:-1], rtol=1e-4)
+
+
+@pytest.mark.parametrize("seed", [50, 53])
+def test_rivers_leave_at_an_open_edge_and_do_not_follow_it(seed):
+    wet = generate(Settings(seed=seed, mode="PLAIN", resolution=300, water={"rivers": 0.7})).attributes["wetness"]
+    assert 0 < np.mean([wet[0], wet[-1], wet[:, 0], wet[:, -1]]) < wet.mean()

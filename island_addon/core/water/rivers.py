@@ -65,6 +65,8 @@ def flood(
         tilted = heights + 0.02 * edges.padded(unlevelled - ground, margin)
         network = drain(tilted, steepest_descent(tilted, land, jitter=seed)).network
         yield 0.6
+    if edges is Edges.OPEN:
+        network = _leaving_at_edges(network, rows, columns)
     # Hollows silt up to the brim; only the chosen basins hold open water.
     depth = scattered(land.cells, levels - heights.ravel()[land.cells], len(heights))
     unsilted = heights.copy() if extent.deepest_silt else None
@@ -95,6 +97,16 @@ def flood(
             *(gather(field, land.homes).reshape(field.shape)[margin:-margin, margin:-margin].copy() for field in fields)
         )
     return Waters(*(edges.cropped(field, margin) for field in fields))
+
+
+def _leaving_at_edges(network: Network, rows: int, columns: int) -> Network:
+    """The mirrored margin of one cell makes a gutter of the edge, which a river would follow."""
+    land, targets = network.land, network.targets.copy()
+    real = land.numbers.reshape(-1, land.width)[1 : rows + 1, 1 : columns + 1]
+    for edge, outward in (real[0], -land.width), (real[-1], land.width), (real[:, 0], -1), (real[:, -1], 1):
+        dry = edge[edge < len(land.cells)]
+        targets[dry] = land.cells[dry] + outward
+    return Network(land, targets)
 
 
 def source_area(water: Water) -> float:
