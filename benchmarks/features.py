@@ -107,6 +107,7 @@ def work_by_hand(island):
         values = arrays.read(island.data, name)
         values[: len(values) // 2, 2] += 0.1
         arrays.write(island.data, name, values)
+    bpy.ops.island.new_seed()  # which turns the edits into layers
 
 
 def add_mask(island):
@@ -131,6 +132,8 @@ def main(sizes, folder):
         runs = 5 if size < 256 else 2 if size < 2000 else 1
         bpy.ops.wm.read_homefile(use_empty=True)
         print(f"{size:5} GN {median_ms(evaluated(geometry_nodes_terrain(size)), runs + 1)}; sidebar, script, command")
+        bpy.ops.wm.read_homefile(use_empty=True)
+        median_ms(sidebar(islands.Settings(resolution=size)), 3 * runs)  # the cache is slower while it first fills
         bpy.ops.wm.read_homefile(use_empty=True)
         for name, *jobs in features(size, folder):
             print(f"{size:5} {name:26}", *(f"{median_ms(job, runs):>7}" for job in jobs), flush=True)

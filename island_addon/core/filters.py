@@ -9,6 +9,7 @@ from .grid import Field, Reals, bands
 
 def soften(field: Field, passes: int = 1) -> Field:
     """A 1-2-1 blur along both axes. It keeps the sum, since edges reflect."""
+    field = np.ascontiguousarray(field)  # or `take` would copy all of it for each band
     for _ in range(passes):
         result = np.empty_like(field)
         for rows in bands(*field.shape):
