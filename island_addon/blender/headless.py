@@ -19,11 +19,12 @@ def island_alone(source: Source, endless: bool = False) -> Any:
     if endless:
         return add_world(bpy.context, source.settings)
     heightmap = source.inputs.heightmap
-    island = add_island(bpy.context, source.settings, source.name, heightmap.values if heightmap else None)
-    for kind, name in guides.KINDS.items():
-        if lines := getattr(source.inputs, name):
-            guides.add_guide(island, kind, [each.values * (source.settings.size / 2) for each in lines], smooth=False)
-    live.request(island.data)
+    curves = {
+        kind: [each.values * (source.settings.size / 2) for each in lines]
+        for kind, name in guides.KINDS.items()
+        if (lines := getattr(source.inputs, name))
+    }
+    island = add_island(bpy.context, source.settings, source.name, heightmap.values if heightmap else None, curves)
     live.raise_if_held(island.data)
     return island
 

@@ -37,7 +37,9 @@ def store(island: Any, slot: str, arrays: Iterable[Field]) -> None:
 
 def make_local(mesh: Any) -> None:
     """Blender's Make Local leaves what a mesh points to in its library."""
-    for slot in () if mesh.library or mesh.override_library else SLOTS:
+    if mesh.library or mesh.override_library:
+        return
+    for slot in SLOTS:
         if (holder := getattr(mesh.island, slot)) and holder.library and not holder.is_missing:
             setattr(mesh.island, slot, holder.copy())
 

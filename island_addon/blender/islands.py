@@ -4,18 +4,27 @@ from typing import Any
 
 import bpy
 
-from ..core.grid import Field
+from ..core.grid import Field, Reals
 from ..core.settings import Settings
 from . import guides, holders, live, materials, sea, viewport
 from .stored import stored, write_settings
 from .world import streaming, tiles
 
 
-def add_island(context: Any, settings: Settings, name: str = "Island", heightmap: Field | None = None) -> Any:
+def add_island(
+    context: Any,
+    settings: Settings,
+    name: str = "Island",
+    heightmap: Field | None = None,
+    curves: dict[str, list[Reals]] | None = None,
+) -> Any:
+    """`curves` are the polylines of each kind of guide, in metres."""
     island = _new_terrain_object(context, settings, name)
     island.data.materials.append(materials.land())
     if heightmap is not None:
         holders.store(island.data.island, "heightmap_data", [heightmap])
+    for kind, lines in (curves or {}).items():
+        guides.add_guide(island, kind, lines, smooth=False)
     live.request(island.data, at_once=True)
     return island
 

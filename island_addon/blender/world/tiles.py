@@ -61,7 +61,7 @@ def _mesh(name: str, cells: int, step: int, layers: dict[str, Field], normals: F
         mesh,
         {key: each if step == 1 else each.reshape((cells + 1) ** 2, -1).take(used, 0) for key, each in layers.items()},
     )
-    # Blender would work out a border's normals from one side only, which does for level sea floor alone.
+    # Blender would work out a border's normals from one side only, which is right only on level ground.
     if normals is not None and normals[..., :2].any():
         _set_normals(mesh, normals.reshape(-1, 3).take(used, 0))
     return mesh
