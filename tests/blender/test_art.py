@@ -91,6 +91,7 @@ def test_sculpting_and_paint_outlast_everything(island, tmp_path):
     assert not lift(mesh, seed=8, size=10).any()
     bpy.ops.island.clear_layer(layer="PAINTING")
     assert shows(mesh, seed=8, size=10)
+    assert len(bpy.data.meshes) == 2
     assert bpy.data.node_groups.keys() == ["Island Sea Horizon"]
     bpy.ops.island.import_heightmap(filepath=str(tmp_path / "a.exr"))
     np.testing.assert_allclose(positions(bpy.context.object.data)[:, 2], edited, atol=1e-5)

@@ -55,13 +55,30 @@ def test_only_the_startup_camera_lamp_and_world_are_set_aside(own):
     bpy.ops.wm.read_homefile()
     scene = bpy.context.scene
     if own:
-        scene.camera.data.lens = 24
-        scene.objects["Light"].keyframe_insert("location")
+        scene.camera.location.x = 1
         scene.world.node_tree.nodes["Background"].inputs["Strength"].default_value = 2
     bpy.ops.mesh.island_add(resolution=16)
     bpy.ops.island.set_up_scene()
     assert (scene.camera.name, scene.world.name) == (("Camera", "World") if own else ("Island Camera", "Island Sky"))
     assert scene.objects["Light"].hide_render != own
+
+
+@pytest.mark.parametrize(
+    "work_on",
+    [
+        lambda each: each.keyframe_insert("location"),
+        lambda each: each.constraints.new("TRACK_TO"),
+        lambda each: setattr(each.data, "lens" if each.type == "CAMERA" else "energy", 24),
+    ],
+)
+def test_a_camera_and_lamp_that_were_worked_on_in_place_stay_in_use(work_on):
+    bpy.ops.wm.read_homefile()
+    scene = bpy.context.scene
+    for name in "Camera", "Light":
+        work_on(scene.objects[name])
+    bpy.ops.mesh.island_add(resolution=16)
+    bpy.ops.island.set_up_scene()
+    assert (scene.camera.name, scene.world.name, scene.objects["Light"].hide_render) == ("Camera", "Island Sky", False)
 
 
 def test_blenders_own_gltf_export(island, tmp_path):
