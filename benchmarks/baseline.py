@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 import bpy
 
-from island_addon.blender.nodes import Tree
+from island_addon.blender.shading.nodes import Tree
 
 
 def geometry_nodes_terrain(resolution: int) -> Callable[[int], None]:

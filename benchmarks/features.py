@@ -16,8 +16,9 @@ import bpy
 import numpy as np
 
 import island_addon as islands
-from island_addon.blender import arrays, guides
+from island_addon.blender.geometry import arrays
 from island_addon.blender.islands import add_island
+from island_addon.blender.parts import guides
 
 from .baseline import geometry_nodes_terrain
 from .timing import evaluated, fresh_seeds

@@ -7,7 +7,7 @@ import bpy
 import numpy as np
 
 import island_addon
-from island_addon.blender.rebuild import Rebuild
+from island_addon.blender.sync.rebuild import Rebuild
 from island_addon.core.pipeline import NO_INPUTS
 from island_addon.core.presets import built_in
 

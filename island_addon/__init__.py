@@ -41,6 +41,6 @@ def unregister() -> None:
 
 def glTF2_pre_export_callback(export_settings: object) -> None:
     """Blender's glTF exporter calls this by name, so it never exports a preview."""
-    from .blender import live
+    from .blender.sync import live
 
     live.finish_all()

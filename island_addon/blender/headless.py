@@ -7,10 +7,11 @@ import bpy
 
 from ..core.files import replacing
 from ..core.source import Source
-from . import guides, live
 from .islands import add_island, add_world
-from .scene import set_up_scene
-from .world.flight import fly_over
+from .parts import guides
+from .staging.flight import fly_over
+from .staging.scene import set_up_scene
+from .sync import live
 
 
 def island_alone(source: Source, endless: bool = False) -> Any:

@@ -6,9 +6,12 @@ import bpy
 
 from ..core.grid import Field, Reals
 from ..core.settings import Settings
-from . import guides, holders, live, materials, sea, viewport
-from .stored import stored, write_settings
-from .world import streaming, tiles
+from .parts import guides, holders, sea, tiles
+from .shading import materials
+from .staging import viewport
+from .storage.stored import stored, write_settings
+from .sync import live
+from .world import streaming
 
 
 def add_island(

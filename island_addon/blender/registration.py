@@ -7,25 +7,16 @@ from typing import Any
 import bpy
 
 from ..core.settings import Settings
-from . import (
-    art_operators,
-    exporting,
-    guides,
-    holders,
-    importing,
-    live,
-    main_panel,
-    migration,
-    operators,
-    presets,
-    render_job,
-    sea_keeping,
-    sub_panels,
-    triggers,
-)
-from .properties import property_classes
-from .stored import stored
-from .world import operators as world_operators
+from .operators import art as art_operators
+from .operators import exporting, importing, presets
+from .operators import terrain as operators
+from .operators import world as world_operators
+from .parts import guides, holders, sea_keeping
+from .storage import migration
+from .storage.properties import property_classes
+from .storage.stored import stored
+from .sync import live, render_job, triggers
+from .ui import main_panel, sub_panels
 from .world import streaming
 
 _undo = ExitStack()

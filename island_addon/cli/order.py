@@ -47,7 +47,7 @@ class Order:
 
 
 def _decode(path: Path) -> Field:
-    from ..blender.images import decode
+    from ..blender.operators.images import decode
 
     return decode(path)
 

@@ -58,10 +58,10 @@ def test_an_empty_guide_does_nothing_and_a_lost_one_is_named(island, addon):
     before = land(island)
     guide.location.x = 900
     assert np.array_equal(land(island), before)
-    assert "encloses no land" in addon("blender.main_panel").current_hold(island.data).reason
+    assert "encloses no land" in addon("blender.ui.main_panel").current_hold(island.data).reason
     guide.location.x = 0
     land(island)
-    assert addon("blender.main_panel").current_hold(island.data) is None
+    assert addon("blender.ui.main_panel").current_hold(island.data) is None
 
 
 def lift(mesh, **changes):
@@ -250,7 +250,7 @@ def test_a_lost_mask_is_named(island, addon):
     island.vertex_groups[0].name = "Town"
     island.data.island.seed = 8
     assert np.array_equal(positions(island.data), before)
-    assert "no vertex group 'Spared'" in addon("blender.main_panel").current_hold(island.data).reason
+    assert "no vertex group 'Spared'" in addon("blender.ui.main_panel").current_hold(island.data).reason
 
 
 def test_sculpting_on_an_import_keeps_its_metres(tmp_path):

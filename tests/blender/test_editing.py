@@ -129,7 +129,7 @@ def test_opening_never_rebuilds(island, tmp_path):
 
 
 def reason(addon, mesh):
-    return addon("blender.main_panel").current_hold(mesh).reason
+    return addon("blender.ui.main_panel").current_hold(mesh).reason
 
 
 def triangulate(island):
@@ -161,7 +161,7 @@ def test_work_by_hand_is_kept_until_it_is_given_up(island, addon, edit, message)
 
 def test_keeping_a_plain_mesh(island, addon):
     bpy.ops.island.keep_mesh()
-    assert not addon("blender.stored").stored(island.data)
+    assert not addon("blender.storage.stored").stored(island.data)
     assert shows(island.data)
     assert names() == ["Island", "Island Sea"]
 
@@ -230,7 +230,7 @@ def test_what_a_preview_covered_comes_back(island, addon):
     mesh.island.resolution = 700
     before = positions(mesh), colors(mesh)
     settings = addon("core.settings").Settings(seed=4242, resolution=700)
-    rebuild = addon("blender.rebuild").Rebuild(lambda: mesh, settings, addon("core.pipeline").NO_INPUTS)
+    rebuild = addon("blender.sync.rebuild").Rebuild(lambda: mesh, settings, addon("core.pipeline").NO_INPUTS)
     steps = rebuild.steps(at_once=False)
     while not mesh.island.previewing:
         next(steps)
@@ -238,4 +238,4 @@ def test_what_a_preview_covered_comes_back(island, addon):
     rebuild.uncover()
     assert np.array_equal(positions(mesh), before[0])
     assert np.array_equal(colors(mesh), before[1])
-    assert addon("blender.guards").edited(mesh) is None
+    assert addon("blender.sync.guards").edited(mesh) is None

@@ -89,8 +89,8 @@ def test_random_use(seed, addon, tmp_path):
         bpy.context.view_layer.update()
         for mesh in {each.data for each in islands()}:
             settings, inputs = (
-                addon("blender.stored").read_settings(mesh.island),
-                addon("blender.sources").read_inputs(mesh),
+                addon("blender.storage.stored").read_settings(mesh.island),
+                addon("blender.sync.sources").read_inputs(mesh),
             )
             terrain = addon("core.steps").finish(pipeline.build(settings, inputs))
             assert np.array_equal(positions(mesh)[:, 2], terrain.heights.ravel())

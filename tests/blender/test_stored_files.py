@@ -16,11 +16,11 @@ def test_format_1(addon):
     settings = load_settings(FIXTURES / "format-1.json")
     assert (settings.seed, settings.erosion.fjords, settings.detail.method) == (7, 0.9, "OCTAVES")
     bpy.ops.wm.open_mainfile(filepath=str(FIXTURES / "format-1.blend"))
-    mesh, panels = bpy.data.objects["Island"].data, addon("blender.main_panel")
+    mesh, panels = bpy.data.objects["Island"].data, addon("blender.ui.main_panel")
     before = positions(mesh).tolist(), bpy.data.objects["Chunk 0 0"].session_uid
     assert {"Island Ridge", "Island Sea", "World", "hm"} <= set(names())
     assert (positions(mesh).tolist(), bpy.data.objects["Chunk 0 0"].session_uid) == before
-    assert addon("blender.stored").read_settings(mesh.island).as_dict() == settings.as_dict()
+    assert addon("blender.storage.stored").read_settings(mesh.island).as_dict() == settings.as_dict()
     assert panels.current_hold(mesh) is None
 
     mesh.island.seed = 8
@@ -37,8 +37,8 @@ def test_sites_and_sculpting_keep_their_form(name, blend, addon):
     bpy.ops.wm.open_mainfile(filepath=str(FIXTURES / f"{name}.blend"))
     mesh = bpy.data.objects["Island"].data
     before, saved = positions(mesh), load_settings(FIXTURES / "format-2.json").updated({"sites.blend": blend})
-    assert addon("blender.main_panel").current_hold(mesh) is None
-    assert addon("blender.stored").read_settings(mesh.island).as_dict() == saved.as_dict()
+    assert addon("blender.ui.main_panel").current_hold(mesh) is None
+    assert addon("blender.storage.stored").read_settings(mesh.island).as_dict() == saved.as_dict()
     mesh.island.seed = 8
     assert positions(mesh).tolist() != before.tolist()
     mesh.island.seed = 7

@@ -20,7 +20,9 @@ from mathutils import Euler
 
 PACKAGE = next(name for name in bpy.context.preferences.addons.keys() if name.endswith("island_addon"))  # noqa: SIM118
 addon = importlib.import_module(PACKAGE)
-live, arrays, stored = (importlib.import_module(f"{PACKAGE}.blender.{n}") for n in ("live", "arrays", "stored"))
+live, arrays, stored = (
+    importlib.import_module(f"{PACKAGE}.blender.{n}") for n in ("sync.live", "geometry.arrays", "storage.stored")
+)
 step_seconds = []
 
 

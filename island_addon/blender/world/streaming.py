@@ -15,10 +15,11 @@ from ...core.settings import Settings
 from ...core.steps import Task, finish
 from ...core.world import chunks
 from ...core.world.lod import wanted_chunks
-from .. import render_job, viewport
-from ..stored import read_settings, stored
-from . import tiles
-from .tiles import Place, Version
+from ..parts import tiles
+from ..parts.tiles import Place, Version
+from ..staging import viewport
+from ..storage.stored import read_settings, stored
+from ..sync import render_job
 from .transforms import return_transform
 
 SLICE = 0.015

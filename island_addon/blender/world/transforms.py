@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 from mathutils import Matrix
 
-from . import tiles
+from ..parts import tiles
 
 
 def return_transform(world: Any) -> bool:

@@ -1,0 +1,1 @@
+"""Moves arrays in and out of meshes and curves."""

@@ -1,0 +1,135 @@
+"""Writes terrain into a grid mesh in place, and remembers what it wrote."""
+
+import json
+import math
+from collections.abc import Mapping
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from ...core.grid import Field, banded
+from ...core.terrain import Terrain
+from ...core.topology import Topology, element_counts, vertex_positions
+from . import arrays
+
+COLOR = "Color"
+UV_MAP = "UVMap"
+GRID = "island_grid"
+# Custom properties, which the materials read.
+SCALE = "island_size"
+FACETED = "island_faceted"
+
+# What was last written, in brief, so that edits by hand can be told apart from it.
+BASELINES = {"position": ".island_height", COLOR: ".island_tint"}
+
+Layers = Mapping[str, Field]
+
+
+class _Prepared(NamedTuple):
+    source: Field
+    values: Field
+    checksum: int
+
+
+_last: dict[str, _Prepared] = {}
+
+
+class Grid(NamedTuple):
+    shape: tuple[int, ...]  # rows and columns of vertices
+    triangles: bool = False
+
+
+def grid_of(mesh: Any) -> Grid | None:
+    """The grid that was last written, if the mesh still has its counts."""
+    if GRID not in mesh:
+        return None
+    rows, columns, triangles = mesh[GRID].to_list()
+    grid = Grid((rows, columns), bool(triangles))
+    return grid if (len(mesh.vertices), len(mesh.edges), len(mesh.polygons)) == element_counts(*grid) else None
+
+
+def set_topology(mesh: Any, grid: Grid, topology: Topology) -> None:
+    """Replaces all geometry, with every attribute and weight on it."""
+    mesh.clear_geometry()
+    mesh[GRID] = (*grid.shape, int(grid.triangles))
+    add_geometry(mesh, math.prod(grid.shape), topology)
+    if grid.triangles:
+        shade_flat(mesh)
+
+
+def shade_flat(mesh: Any) -> None:
+    """Blender's own call loops in Python."""
+    arrays.write(mesh, "sharp_face", np.ones(len(mesh.polygons), np.bool_), "BOOLEAN", "FACE")
+
+
+def add_geometry(mesh: Any, vertex_count: int, topology: Topology) -> None:
+    faces, corners = topology.corner_vertices.shape
+    mesh.vertices.add(vertex_count)
+    mesh.edges.add(len(topology.edges))
+    mesh.loops.add(faces * corners)
+    mesh.polygons.add(faces)
+    # With a signed type, Blender would copy these one by one.
+    mesh.polygons.foreach_set("loop_start", np.arange(0, faces * corners, corners, dtype=np.uint32))
+    arrays.write(mesh, ".edge_verts", topology.edges, "INT32_2D", "EDGE")
+    arrays.write(mesh, ".corner_vert", topology.corner_vertices, "INT", "CORNER")
+    arrays.write(mesh, ".corner_edge", topology.corner_edges, "INT", "CORNER")
+    arrays.write(mesh, UV_MAP, topology.uvs, "FLOAT2", "CORNER")
+    mesh.uv_layers.active = mesh.uv_layers[UV_MAP]
+    mesh.uv_layers[UV_MAP].active_render = True
+
+
+def prepared(terrain: Terrain) -> tuple[Layers, dict[str, int]]:
+    """The layers with their checksums. The pipeline hands back the same array for what did not change."""
+    ready = {}
+    for name, source in {"position": terrain.heights, COLOR: terrain.colors, **terrain.attributes}.items():
+        if name in _last and _last[name].source is source:
+            ready[name] = _last[name]
+        else:
+            values = vertex_positions(source, terrain.size) if name == "position" else source
+            ready[name] = _Prepared(source, values, arrays.checksum(values))
+    _last.clear()
+    if terrain.heights.size < 2_000_000:  # larger ones would hold too much memory
+        _last.update(ready)
+    return {name: each.values for name, each in ready.items()}, {name: each.checksum for name, each in ready.items()}
+
+
+def write_layers(mesh: Any, layers: Layers) -> None:
+    for name, values in layers.items():
+        arrays.write(mesh, name, values)
+    if not mesh.attributes.default_color_name:
+        mesh.attributes.default_color_name = COLOR
+    if not mesh.attributes.active_color_name:
+        mesh.attributes.active_color_name = COLOR
+    if "position" in layers:
+        mesh.vertices[0].co = mesh.vertices[0].co  # Blender 4 otherwise keeps the old bounds, and culls by them
+    mesh.update()
+
+
+def baseline_of(values: Field) -> Field:
+    """The heights of positions, or one number for each colour."""
+    if values.shape[-1] == 3:
+        return np.ascontiguousarray(values[..., 2])
+    channels = (values[..., each].reshape(-1, 1) for each in range(3))
+    return banded(lambda red, green, blue: red + green * 1.618 + blue * 2.414, *channels).reshape(values.shape[:-1])
+
+
+def write_tracked(mesh: Any, layers: Layers, checksums: Mapping[str, int]) -> None:
+    """Write the layers so that later edits by hand can be found. The checksums are of all that is ours."""
+    for name in layers.keys() & BASELINES.keys():
+        arrays.write(mesh, BASELINES[name], baseline_of(layers[name]))
+    write_layers(mesh, layers)
+    mesh.island.checksums = json.dumps(checksums)
+
+
+def checksums_of(layers: Layers) -> dict[str, int]:
+    return {name: arrays.checksum(values) for name, values in layers.items()}
+
+
+def recorded_checksums(mesh: Any) -> dict[str, int]:
+    """The attributes that are ours to overwrite, with their checksums when we last did."""
+    recorded: dict[str, int] = json.loads(mesh.island.checksums or "{}")
+    return recorded
+
+
+def heights_of(mesh: Any, grid: Grid) -> Field:
+    return np.ascontiguousarray(arrays.read(mesh, "position")[:, 2]).reshape(grid.shape)

@@ -1,0 +1,1 @@
+"""The buttons and menu entries."""

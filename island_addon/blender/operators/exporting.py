@@ -1,0 +1,146 @@
+"""The export operators."""
+
+from pathlib import Path
+from typing import Any
+
+import bpy
+
+from ...core.formats.engines import TARGETS, nearest_size
+from ...core.formats.game_export import game_steps
+from ...core.formats.heightmap_export import heightmap_steps
+from ...core.formats.options import GameExport, HeightmapExport
+from ...core.schema import Group, parameters
+from ...core.source import Source
+from ...core.steps import Steps, Task, finish
+from ..islands import active_island
+from ..storage import migration
+from ..storage.properties import operator_options
+from ..storage.stored import read_group, read_settings
+from ..sync import guards, handwork, live
+from ..sync.sources import read_inputs
+from ..ui.rows import draw_rows
+from .base import USER_ERRORS, FileOperator
+
+SLICE = 0.05  # seconds of work between two redraws
+
+
+def _scale_of(island: Any) -> tuple[float, float]:
+    east, north, up = island.matrix_world.to_scale()
+    if abs(east - north) > 1e-4 * east or min(east, up) <= 0:
+        raise ValueError("The object's scale must be positive, and equal in X and Y")
+    return round(east, 6), round(up, 6)
+
+
+def source_of(island: Any) -> Source:
+    mesh = island.data
+    migration.upgrade(mesh)
+    if handwork.capture(mesh):
+        live.request(mesh)
+    if mesh.is_editmode or guards.edited(mesh):
+        raise ValueError(
+            "This export is generated afresh, and would lack the edits made to the mesh."
+            " Leave Edit Mode, discard the edits, or use File > Export > glTF 2.0"
+        )
+    return Source(read_settings(mesh.island), read_inputs(mesh), island.name, _scale_of(island))
+
+
+class Exporter(FileOperator):
+    """From a script it runs to the end. From the interface it shows progress, and Esc cancels it."""
+
+    bl_options = set()
+    for_worlds = False
+    group: type[Group]
+    _task: Task[str]
+
+    def steps(self, island: Any, path: Path, options: Any) -> Steps[str]:
+        raise NotImplementedError
+
+    def suffixes(self) -> tuple[str, ...]:
+        return (".glb",)
+
+    def draw(self, context: Any) -> None:
+        draw_rows(self.layout, self, parameters(self.group))
+
+    def invoke(self, context: Any, event: Any) -> Any:
+        self.filepath = self.filepath or bpy.path.clean_name(active_island(context).name)
+        return super().invoke(context, event)
+
+    def execute(self, context: Any) -> Any:
+        if bpy.app.background or not self.options.is_invoke:
+            return super().execute(context)
+        self._task = Task(self._all_steps(active_island(context)))
+        self._timer = context.window_manager.event_timer_add(0.001, window=context.window)
+        context.window_manager.modal_handler_add(self)
+        return {"RUNNING_MODAL"}
+
+    def act(self, context: Any, island: Any) -> None:
+        self.report({"INFO"}, finish(self._all_steps(island)))
+
+    def _all_steps(self, island: Any) -> Steps[str]:
+        return (yield from self.steps(island, self.path, read_group(self, self.group)))
+
+    def modal(self, context: Any, event: Any) -> Any:
+        level: Any = "INFO"
+        message = "Export cancelled"
+        if event.type != "ESC":
+            try:
+                if not self._task.work(SLICE):
+                    context.workspace.status_text_set(f"Exporting: {self._task.progress:.0%}. Esc cancels")
+                    return {"RUNNING_MODAL"}
+                message = self._task.result
+            except USER_ERRORS as error:
+                level, message = "ERROR", str(error)
+        self.cancel(context)
+        self.report({level}, message)
+        return {"FINISHED"}
+
+    def cancel(self, context: Any) -> None:
+        if hasattr(self, "_timer"):  # not so when the file browser is cancelled
+            self._task.steps.close()
+            context.window_manager.event_timer_remove(self._timer)
+            context.workspace.status_text_set(None)
+
+
+@operator_options(HeightmapExport, "*.png;*.r16;*.raw;*.exr")
+class ExportHeightmap(Exporter):
+    """Export a heightmap for a game engine, at any resolution, with its scale and texture maps"""
+
+    bl_idname = "island.export_heightmap"
+    bl_label = "Export Heightmap"
+
+    def suffixes(self) -> tuple[str, ...]:
+        chosen: Any = self.properties
+        return TARGETS[chosen.target].suffixes
+
+    def draw(self, context: Any) -> None:
+        super().draw(context)
+        layout: Any = self.layout
+        chosen: Any = self.properties
+        sizes = TARGETS[chosen.target].sizes
+        try:
+            size = nearest_size(sizes, chosen.resolution, chosen.target)
+            layout.label(text=f"Size written: {size}", icon="INFO")
+        except ValueError:
+            layout.label(text=f"Largest size: {sizes[-1]}", icon="ERROR")
+
+    def steps(self, island: Any, path: Path, options: Any) -> Steps[str]:
+        return heightmap_steps(source_of(island), path, options)
+
+
+@operator_options(GameExport, "*.glb")
+class ExportGameMesh(Exporter):
+    """Export a glTF with few triangles, placed where the land needs them"""
+
+    bl_idname = "island.export_gltf"
+    bl_label = "Export Game Mesh"
+
+    def steps(self, island: Any, path: Path, options: Any) -> Steps[str]:
+        return game_steps(source_of(island), path, options)
+
+
+def draw_export_menu(menu: Any, context: Any) -> None:
+    menu.layout.operator(ExportHeightmap.bl_idname, text="Island Heightmap (.png/.raw/.exr)")
+    menu.layout.operator(ExportGameMesh.bl_idname, text="Island Game Mesh (.glb)")
+
+
+CLASSES = ExportHeightmap, ExportGameMesh

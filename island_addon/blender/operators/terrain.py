@@ -1,0 +1,110 @@
+"""Adding an island, and the buttons of its main panel."""
+
+import random
+from dataclasses import replace
+from typing import Any
+
+import bpy
+from bpy.props import BoolProperty, IntProperty, StringProperty
+
+from ...core import presets
+from ...core.settings import Settings
+from ..islands import add_island
+from ..parts import sea
+from ..parts.users import users_of
+from ..staging.scene import set_up_scene
+from ..storage.stored import stored
+from ..sync import live
+from .base import DECLARED, AddingOperator, ChangingOperator, IslandOperator
+
+
+class AddIsland(AddingOperator):
+    """Add a procedural island at the 3D cursor"""
+
+    bl_idname = "mesh.island_add"
+    bl_label = "Island"
+
+    # Unbounded, so that a bad value is refused by name and not silently clamped.
+    seed: IntProperty(name="Seed", description=DECLARED["seed"].tip, options={"SKIP_SAVE"})
+    resolution: IntProperty(name="Resolution", description=DECLARED["resolution"].tip, options={"SKIP_SAVE"})
+    preset: StringProperty(name="Preset", description="Name of a built-in preset", options={"SKIP_SAVE"})
+
+    def invoke(self, context: Any, event: Any) -> Any:
+        if not self.properties.is_property_set("seed"):
+            taken = [island.seed for each in context.scene.objects if (island := stored(each.data))]
+            self.seed = next(seed for seed in range(Settings.seed, 2**31) if seed not in taken)
+        return self.execute(context)
+
+    def act(self, context: Any, island: Any) -> None:
+        given = {name: getattr(self, name) for name in ("seed", "resolution") if self.properties.is_property_set(name)}
+        add_island(context, replace(presets.preset(self.preset) if self.preset else Settings(), **given))
+
+
+class NewSeed(ChangingOperator):
+    """Pick another seed at random"""
+
+    bl_idname = "island.new_seed"
+    bl_label = "New Seed"
+
+    def act(self, context: Any, island: Any) -> None:
+        island.data.island.seed = (island.data.island.seed + random.randrange(1, 100_000)) % 100_000
+
+
+class RebuildIsland(ChangingOperator):
+    """Make the mesh match the settings"""
+
+    bl_idname = "island.rebuild"
+    bl_label = "Rebuild"
+
+    discard_edits: BoolProperty(name="Discard Edits", description="Overwrite work done by hand", options={"SKIP_SAVE"})
+
+    def act(self, context: Any, island: Any) -> None:
+        live.request(island.data, at_once=self.discard_edits, discard_edits=self.discard_edits)
+        live.raise_if_held(island.data)
+
+
+class KeepMesh(ChangingOperator):
+    """Keep the mesh as it is, and drop its island settings"""
+
+    bl_idname = "island.keep_mesh"
+    bl_label = "Keep as Plain Mesh"
+
+    def act(self, context: Any, island: Any) -> None:
+        live.finish_all()
+        for each in users_of(island.data):
+            sea.release(each)
+        island.data.property_unset("island")
+
+
+class SetUpScene(IslandOperator):
+    """Add a sun, a sky and a camera that frames the island. Your own camera and world stay in use"""
+
+    bl_idname = "island.set_up_scene"
+    bl_label = "Set Up Scene"
+
+    @classmethod
+    def poll(cls, context: Any) -> bool:
+        return super().poll(context) and context.mode == "OBJECT"
+
+    def act(self, context: Any, island: Any) -> None:
+        if kept := set_up_scene(context.scene, island):
+            self.report({"INFO"}, f"Your own {' and '.join(kept)} stayed in use, beside Island Camera and Island Sky")
+
+
+class CancelBuild(bpy.types.Operator):
+    """Stop building, and return to the island as it was"""
+
+    bl_idname = "island.cancel"
+    bl_label = "Cancel Island Build"
+    bl_options = {"UNDO", "INTERNAL"}
+
+    @classmethod
+    def poll(cls, context: Any) -> bool:
+        return bool(live.jobs)
+
+    def execute(self, context: Any) -> Any:
+        live.cancel_all()
+        return {"FINISHED"}
+
+
+CLASSES = AddIsland, NewSeed, RebuildIsland, KeepMesh, SetUpScene, CancelBuild

@@ -1,0 +1,100 @@
+"""Adding, freezing and exporting an endless world."""
+
+import math
+from pathlib import Path
+from typing import Any
+
+from bpy.props import BoolProperty, IntProperty, StringProperty
+
+from ...core.formats.options import Region
+from ...core.formats.region_export import TILE_TARGETS, region_steps
+from ...core.settings import Settings
+from ...core.steps import Steps
+from ..islands import active_island, add_world
+from ..staging.flight import fly_over
+from ..storage.properties import operator_options
+from ..storage.stored import read_group
+from ..world import streaming
+from .base import DECLARED, AddingOperator, IslandOperator
+from .exporting import Exporter, source_of
+
+
+def _start_at_view(operator: Any, context: Any) -> None:
+    east, north = streaming.focus(active_island(context), context.scene)
+    operator.x, operator.y = round(east) - operator.columns // 2, round(north) - operator.rows // 2
+
+
+class AddWorld(AddingOperator):
+    """Add terrain without end, which appears in chunks around the view or a camera"""
+
+    bl_idname = "mesh.island_world_add"
+    bl_label = "Endless World"
+
+    seed: IntProperty(name="Seed", description=DECLARED["seed"].tip, options={"SKIP_SAVE"})
+    kind: StringProperty(name="Kind", description="CONTINENT or OCEAN", default="CONTINENT", options={"SKIP_SAVE"})
+
+    def act(self, context: Any, island: Any) -> None:
+        add_world(context, Settings().updated({"seed": self.seed, "world.kind": self.kind}))
+
+
+class FlyOver(IslandOperator):
+    """Set up the scene, and animate its camera on a flight north"""
+
+    bl_idname = "island.fly_over"
+    bl_label = "Fly Over"
+    for_worlds = True
+
+    def act(self, context: Any, island: Any) -> None:
+        fly_over(context.scene, island)
+
+
+@operator_options(Region)
+class FreezeRegion(IslandOperator):
+    """Turn a block of chunks into ordinary meshes at full resolution, which stay as they are"""
+
+    bl_idname = "island.freeze_region"
+    bl_label = "Freeze Region"
+    for_worlds = True
+
+    def invoke(self, context: Any, event: Any) -> Any:
+        _start_at_view(self, context)
+        return context.window_manager.invoke_props_dialog(self)
+
+    def act(self, context: Any, island: Any) -> None:
+        self.report({"INFO"}, f"Froze {streaming.freeze(island, read_group(self, Region).places())} chunks")
+
+
+@operator_options(Region, "*.glb;*.png;*.r16;*.raw;*.exr")
+class ExportRegion(Exporter):
+    """Export a block of chunks as one .glb, or as .png, .r16, .raw or .exr tiles with one height range"""
+
+    bl_idname = "island.export_region"
+    bl_label = "Export Region"
+    for_worlds = True
+
+    overwrite: BoolProperty(
+        name="Overwrite", description="Replace tiles that are not from an earlier export", options={"SKIP_SAVE"}
+    )
+
+    def suffixes(self) -> tuple[str, ...]:
+        return ".glb", *TILE_TARGETS
+
+    def draw(self, context: Any) -> None:
+        layout: Any = self.layout
+        super().draw(context)
+        layout.prop(self, "overwrite")
+        layout.label(text="For tiles, end the name in")
+        layout.label(text=".png, .r16, .raw or .exr")
+
+    def invoke(self, context: Any, event: Any) -> Any:
+        _start_at_view(self, context)
+        return super().invoke(context, event)
+
+    def steps(self, island: Any, path: Path, options: Any) -> Steps[str]:
+        source = source_of(island)
+        if not math.isclose(*source.scale, rel_tol=1e-4):
+            raise ValueError("A world's scale must be equal on all axes")
+        return region_steps(source.settings.updated({"size": source.width}), path, options, self.overwrite)
+
+
+CLASSES = AddWorld, FlyOver, FreezeRegion, ExportRegion

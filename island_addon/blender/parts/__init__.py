@@ -1,0 +1,1 @@
+"""The data-blocks that a terrain owns."""

@@ -1,0 +1,1 @@
+"""What an island keeps in the .blend."""

@@ -1,0 +1,1 @@
+"""Keeps meshes in step with their settings."""

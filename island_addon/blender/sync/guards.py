@@ -1,0 +1,80 @@
+"""Finds the reasons why a mesh must be left alone. Each says how to go on."""
+
+from collections.abc import Iterable
+from typing import Any, NamedTuple
+
+import bpy
+
+from ...core.settings import FORMAT_VERSION
+from ..geometry import arrays
+from ..geometry.grid import UV_MAP, grid_of, recorded_checksums
+from ..parts.users import users_of
+
+
+class Hold(NamedTuple):
+    reason: str
+    discardable: bool = False  # the user may give up what stands in the way
+    passing: bool = False  # the rebuild follows by itself once the reason is gone
+
+
+def locked(mesh: Any) -> Hold | None:
+    """Cheap enough for every redraw."""
+    active = bpy.context.view_layer and bpy.context.view_layer.objects.active
+    if mesh.library or mesh.override_library:
+        reason = "The mesh is linked from a library. Change it there, or use Object > Relations > Make Local > All."
+    elif mesh.island.format_version > FORMAT_VERSION:
+        reason = "This island was made by a newer Island Generator. Update the add-on to change it."
+    elif mesh.is_editmode:
+        reason = "The mesh is in Edit Mode. Return to Object Mode to change the island."
+    elif active and active.mode == "SCULPT" and active.data == mesh:
+        reason = "The mesh is in Sculpt Mode. Return to Object Mode to change the island."
+    elif mesh.shape_keys:
+        reason = "Shape keys would hide a rebuild or be ruined by it. Remove them to change the island."
+    else:
+        return None
+    return Hold(reason, passing=True)
+
+
+def edited(mesh: Any) -> Hold | None:
+    recorded = recorded_checksums(mesh)
+    if recorded and not grid_of(mesh):
+        return Hold("Vertices or faces were added or removed by hand, and a rebuild would undo that.", True)
+    for name, checksum in recorded.items():
+        if name in mesh.attributes and arrays.checksum(arrays.read(mesh, name)) != checksum:
+            what = (
+                "Vertices were moved in a way that heights cannot hold"
+                if name == "position"
+                else f"'{name}' was edited"
+            )
+            return Hold(f"{what}, and a rebuild would undo that.", True)
+    return None
+
+
+def name_taken(mesh: Any, names: Iterable[str]) -> Hold | None:
+    for name in names:
+        if name in mesh.attributes or any(name in each.vertex_groups for each in users_of(mesh)):
+            return Hold(f"The mesh has an attribute or vertex group '{name}' of your own. Rename it, then rebuild.")
+    return None
+
+
+def lost_by_regridding(mesh: Any, uvs_edited: bool) -> Hold | None:
+    """Data on edges and face corners has no place on another grid."""
+    if not mesh.vertices or not grid_of(mesh):
+        return None
+    lost = [
+        f"'{each.name}'"
+        for each in mesh.attributes
+        if each.name != UV_MAP
+        and (not each.name.startswith(".") or each.name == ".uv_seam")
+        and (each.domain in {"EDGE", "CORNER"} or each.data_type not in arrays.LAYOUTS)
+        and (each.data_type != "BOOLEAN" or arrays.read(mesh, each.name).any())
+    ]
+    if mesh.has_custom_normals:
+        lost.append("the custom normals")
+    if any(modifier.type == "MULTIRES" for each in users_of(mesh) for modifier in each.modifiers):
+        lost.append("the Multires detail")
+    if uvs_edited:
+        lost.append("the edited UVs")
+    return (
+        Hold(f"A new grid would lose {', '.join(lost)}. Set the old resolution to keep that.", True) if lost else None
+    )

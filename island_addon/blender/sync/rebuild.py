@@ -1,0 +1,120 @@
+"""One rebuild of one mesh, as a series of short steps."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import Any
+
+from ...core import pipeline
+from ...core.grid import REFERENCE, Field
+from ...core.inputs import Inputs
+from ...core.settings import Settings
+from ...core.steps import Steps, finish, part
+from ...core.topology import grid_topology
+from ..geometry import arrays
+from ..geometry import grid as meshes
+from ..geometry.regrid import regrid
+from ..parts import sea
+from ..staging import viewport
+from ..storage.build_record import record_build
+from . import guards
+
+PREVIEW_AFTER = 0.12  # seconds; a shorter wait is better than a flicker of coarse land
+
+
+class HeldError(Exception):
+    def __init__(self, hold: guards.Hold) -> None:
+        super().__init__(hold.reason)
+        self.hold = hold
+
+
+@dataclass
+class Rebuild:
+    """Undo replaces Blender's data between steps, so the mesh is looked up anew for each."""
+
+    find_mesh: Callable[[], Any]
+    settings: Settings
+    inputs: Inputs
+    discard_edits: bool = False
+    covered: dict[str, Field] = field(default_factory=dict)  # the finished layers that a preview replaced
+
+    def steps(self, at_once: bool) -> Steps[None]:
+        """Edits by hand are looked for before the work, or after it if the user can make some meanwhile."""
+        settings = self.settings
+        if at_once:
+            self._checked_mesh()
+        elif settings.resolution > REFERENCE and pipeline.seconds_needed(settings, self.inputs) > PREVIEW_AFTER:
+            yield from self._preview()
+        terrain = yield from part(pipeline.build(settings, self.inputs), 0, 0.9)
+        grid = meshes.Grid(terrain.heights.shape, settings.faceted)
+        topology, uvs_edited = None, False
+        if meshes.grid_of(self.find_mesh()) != grid:
+            topology = yield from part(grid_topology(*grid), 0.9, 0.93)
+            uvs_edited = yield from part(self._uvs_edited(), 0.93, 0.95)
+        layers, checksums = meshes.prepared(terrain)
+        yield 0.97
+
+        mesh = self.find_mesh() if at_once else self._checked_mesh()
+        recorded = meshes.recorded_checksums(mesh)
+        _obey(guards.name_taken(mesh, layers.keys() - recorded.keys() if recorded else ()))
+        if topology:
+            if not self.discard_edits:
+                _obey(guards.lost_by_regridding(mesh, uvs_edited))
+            regrid(mesh, grid, topology)
+        for name in recorded.keys() - layers.keys():
+            if name in mesh.attributes:
+                mesh.attributes.remove(mesh.attributes[name])
+        intact = {} if topology or self.discard_edits else recorded
+        changed = {
+            name: each
+            for name, each in layers.items()
+            if intact.get(name) != checksums[name] or name not in mesh.attributes
+        }
+        meshes.write_tracked(mesh, changed, checksums)
+        self._finish(mesh, terrain.heights, reshaped="position" in changed)
+
+    def _uvs_edited(self) -> Steps[bool]:
+        if not (grid := meshes.grid_of(self.find_mesh())):
+            return False
+        original = arrays.checksum((yield from grid_topology(*grid)).uvs)
+        yield 1
+        _obey(guards.locked(mesh := self.find_mesh()))
+        return meshes.UV_MAP in mesh.attributes and arrays.checksum(arrays.read(mesh, meshes.UV_MAP)) != original
+
+    def _finish(self, mesh: Any, heights: Field, reshaped: bool) -> None:
+        settings = self.settings
+        viewport.follow_size(mesh)  # notes the size before
+        mesh[meshes.SCALE], mesh[meshes.FACETED] = settings.size, float(settings.faceted)
+        record_build(mesh.island, settings, self.inputs)
+        sea.update(mesh, settings, heights, reshaped)
+        viewport.see_as_far_as(settings.size)
+        viewport.follow_size(mesh)
+
+    def _checked_mesh(self) -> Any:
+        mesh = self.find_mesh()
+        _obey(guards.locked(mesh) or (None if self.discard_edits else guards.edited(mesh)))
+        return mesh
+
+    def _preview(self) -> Steps[None]:
+        if not (grid := meshes.grid_of(self.find_mesh())):
+            return
+        coarse = finish(pipeline.build(self.settings, self.inputs, REFERENCE))
+        layers, checksums = meshes.prepared(coarse.stretched(grid.shape))
+        yield 0
+        mesh = self._checked_mesh()
+        if not mesh.island.previewing:
+            self.covered = {name: arrays.read(mesh, name) for name in layers if name in mesh.attributes}
+        mesh.island.previewing = True
+        meshes.write_tracked(mesh, layers, meshes.recorded_checksums(mesh) | checksums)
+        sea.update(mesh, self.settings, coarse.heights)
+        yield 0
+
+    def uncover(self) -> None:
+        """Put back what the preview replaced."""
+        mesh = self._checked_mesh()
+        meshes.write_tracked(mesh, self.covered, meshes.recorded_checksums(mesh) | meshes.checksums_of(self.covered))
+        mesh.island.previewing = False
+
+
+def _obey(hold: guards.Hold | None) -> None:
+    if hold:
+        raise HeldError(hold)

@@ -1,0 +1,99 @@
+"""The top of the sidebar's Island tab: the main controls, and why a mesh was left alone."""
+
+import textwrap
+from typing import Any
+
+import bpy
+
+from ...core.relevance import circumstances, controls
+from ...core.settings import Settings
+from ..islands import active_island
+from ..operators.importing import ImportHeightmap
+from ..operators.presets import PresetGallery, PresetMenu
+from ..operators.terrain import AddIsland, CancelBuild, KeepMesh, NewSeed, RebuildIsland, SetUpScene
+from ..operators.world import AddWorld, FlyOver
+from ..storage.build_record import is_current
+from ..storage.stored import read_settings
+from ..sync import guards, live
+
+CHARACTER_WIDTH = 6.4  # pixels, generously
+
+
+class IslandPanel(bpy.types.Panel):
+    bl_space_type = "VIEW_3D"
+    bl_region_type = "UI"
+    bl_category = "Island"
+
+
+class MainPanel(IslandPanel):
+    bl_idname = "ISLAND_PT_main"
+    bl_label = "Island"
+
+    def draw(self, context: Any) -> None:
+        layout: Any = self.layout
+        if not (island := active_island(context)):
+            layout.operator(AddIsland.bl_idname, text="Add Island", icon="ADD")
+            layout.operator(AddWorld.bl_idname, text="Add Endless World", icon="WORLD")
+            layout.operator(ImportHeightmap.bl_idname, text="Import Heightmap...", icon="IMPORT")
+            return
+        mesh = island.data
+        _draw_hold(layout, context, mesh)
+        main = layout.column()
+        main.enabled = not guards.locked(mesh)
+        row = main.row(align=True)
+        row.popover(PresetGallery.bl_idname)
+        row.menu(PresetMenu.bl_idname, text="", icon="PRESET")
+        row = main.row(align=True)
+        row.prop(mesh.island, "seed")
+        row.operator(NewSeed.bl_idname, text="", icon="FILE_REFRESH")
+        column = main.column(align=True)
+        shown = controls(Settings, mesh.island, circumstances(mesh.island, mesh.island.is_world))
+        for name in "resolution", "size", "height":
+            if name in shown:
+                column.prop(mesh.island, name)
+        row = main.row()
+        row.prop(*((mesh.island.world, "kind") if mesh.island.is_world else (mesh.island, "mode")), text="")
+        row.prop(mesh.island, "faceted")
+        # One row serves both, so that the sliders below never jump in the middle of a drag.
+        row = layout.row(align=True)
+        if job := live.jobs.get(mesh.session_uid):
+            row.progress(factor=job.task.progress, text=f"Building {job.task.progress:.0%}")
+            row.operator(CancelBuild.bl_idname, text="", icon="X")
+        else:
+            row.operator(SetUpScene.bl_idname, icon="LIGHT_SUN")
+            if mesh.island.is_world:
+                row.operator(FlyOver.bl_idname, icon="VIEW_CAMERA")
+
+
+def current_hold(mesh: Any) -> guards.Hold | None:
+    if hold := guards.locked(mesh) or live.holds.get(mesh.session_uid):
+        return hold
+    try:
+        settings = read_settings(mesh.island)
+        if mesh.island.is_world or mesh.session_uid in live.jobs or is_current(mesh.island, settings):
+            return None
+    except ValueError as error:
+        return guards.Hold(f"{error}.")
+    return guards.Hold("The mesh does not show these settings yet.")
+
+
+def _draw_hold(layout: Any, context: Any, mesh: Any) -> None:
+    if not (hold := current_hold(mesh)):
+        return
+    box = layout.box()
+    lines = box.column(align=True)
+    lines.label(text="Mesh left unchanged", icon="ERROR")
+    width = (context.region.width / context.preferences.system.ui_scale - 65) / CHARACTER_WIDTH
+    for line in textwrap.wrap(hold.reason, max(int(width), 12)):
+        lines.label(text=line, translate=False)
+    if hold.discardable:
+        box.operator(RebuildIsland.bl_idname, text="Discard Edits and Rebuild").discard_edits = True
+        box.operator(KeepMesh.bl_idname)
+    elif not hold.passing:
+        box.operator(RebuildIsland.bl_idname)
+
+
+def draw_add_menu(menu: Any, context: Any) -> None:
+    menu.layout.operator_context = "INVOKE_REGION_WIN"
+    menu.layout.operator(AddIsland.bl_idname, icon="RNDCURVE")
+    menu.layout.operator(AddWorld.bl_idname, icon="WORLD")

@@ -1,0 +1,20 @@
+"""Draws a group of parameters, in the sidebar or the file browser."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from ...core.schema import Kind, Parameter
+
+
+def draw_rows(layout: Any, values: Any, shown: Mapping[str, Parameter]) -> None:
+    column = layout.column(align=True)
+    for name, parameter in shown.items():
+        if parameter.heading:
+            column = layout.column(align=True)
+            column.label(text=parameter.heading)
+        if parameter.kind is Kind.COLOR:
+            row = column.split(factor=0.55, align=True)
+            row.label(text=parameter.title(name))
+            row.prop(values, name, text="")
+        else:
+            column.prop(values, name, **({"text": ""} if parameter.kind is Kind.CHOICE else {}))
