@@ -1,9 +1,10 @@
 """Names output files, and writes them whole or not at all."""
 
-import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+
+from .staging import staging_folder
 
 
 @contextmanager
@@ -14,10 +15,10 @@ def replacing(path: Path) -> Iterator[Path]:
     """
     if not path.parent.is_dir():
         raise FileNotFoundError(f"cannot write {path}: its folder does not exist")
-    with tempfile.TemporaryDirectory(dir=path.parent, prefix=".island-") as folder:
-        temporary = Path(folder, path.name)
+    with staging_folder(path) as folder:
+        temporary = folder / path.name
         yield temporary
-        moves = {each: path.with_name(each.name) for each in Path(folder).iterdir()}
+        moves = {each: path.with_name(each.name) for each in folder.iterdir()}
         if blocked := [each for each in moves.values() if each.is_dir()]:
             raise IsADirectoryError(f"cannot write {blocked[0]}: it is a folder")
         for written, final in moves.items():

@@ -50,7 +50,7 @@ def heightmap_steps(source: Source, path: Path, options: HeightmapExport) -> Ste
             with staged.with_name(names[name]).open("wb") as file:
                 yield from part(images.write_png(file, pixels[::-1]), 0.9, 1)
         facts = facts_of(options, extent, heights.shape, covered)
-        write_side_file(staged, facts, map(staged.with_name, names.values()))
+        write_side_file(staged, facts, map(staged.with_name, names.values()), path.parent)
     return f"Wrote {path.name}, {heights.shape[1]} x {heights.shape[0]}; its scale is in {path.name}.json"
 
 

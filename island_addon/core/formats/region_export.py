@@ -41,7 +41,7 @@ def region_steps(settings: Settings, path: Path, region: Region, overwrite: bool
             rows = heights if TARGETS[options.target].south_first else heights[::-1]
             yield from part(write_heights(staged.with_name(name), rows, extent), *[(number + 1) / len(places)] * 2)
             facts = facts_of(options, extent, heights.shape, heights.shape) | {"tile": place}
-            write_side_file(staged.with_name(name), facts, [staged.with_name(name)])
+            write_side_file(staged.with_name(name), facts, [staged.with_name(name)], path.parent)
     return f"Wrote {len(places)} tiles such as {names[places[0]]}, from {extent.low:g} to {extent.high:g} m"
 
 

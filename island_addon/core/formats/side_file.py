@@ -6,7 +6,10 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
+from .engines import TARGETS
+
 GENERATOR = "Island Generator"
+SUFFIXES = {suffix for target in TARGETS.values() for suffix in target.suffixes}
 
 
 def side_path(heightmap: Path) -> Path:
@@ -21,8 +24,12 @@ def _file_checksum(path: Path) -> int:
     return zlib.crc32(path.read_bytes())
 
 
-def write_side_file(heightmap: Path, facts: dict[str, Any], maps: Iterable[Path]) -> None:
-    facts = {"generator": GENERATOR, **facts, "maps": {path.name: _file_checksum(path) for path in maps}}
+def write_side_file(heightmap: Path, facts: dict[str, Any], maps: Iterable[Path], folder: Path) -> None:
+    """`folder` is where the files will end up. Earlier maps that are still there stay listed as ours."""
+    listed = {path.name: _file_checksum(path) for path in maps}
+    earlier = _listed_maps(side_path(folder / heightmap.name)) or {}
+    earlier = {name: each for name, each in earlier.items() if name not in listed and (folder / name).exists()}
+    facts = {"generator": GENERATOR, **facts, "maps": listed} | ({"earlier_maps": earlier} if earlier else {})
     text = json.dumps({**facts, "checksum": _text_checksum(facts)}, indent=2, ensure_ascii=False)
     side_path(heightmap).write_text(text + "\n", encoding="utf-8")
 
@@ -40,11 +47,20 @@ def read_side_file(heightmap: Path) -> dict[str, Any]:
 
 
 def foreign_files(heightmap: Path, maps: Iterable[Path]) -> list[Path]:
-    """Those side files that exist, and are not just as an earlier export of this heightmap left them."""
+    """Those side files that exist, and are not just as an earlier export left them."""
+    own = side_path(heightmap)
+    # Heightmaps that differ only in their suffix share their maps.
+    lists = [_listed_maps(side_path(heightmap.with_suffix(suffix))) or {} for suffix in {heightmap.suffix, *SUFFIXES}]
+    changed = [
+        path for path in maps if path.exists() and _file_checksum(path) not in [each.get(path.name) for each in lists]
+    ]
+    return [own] * (own.exists() and _listed_maps(own) is None) + changed
+
+
+def _listed_maps(side_file: Path) -> dict[str, int] | None:
+    """None unless the side file is ours, and unchanged."""
     try:
-        earlier = read_side_file(heightmap)
+        facts = read_side_file(side_file.with_suffix(""))
     except ValueError:
-        earlier = {}
-    if earlier.get("checksum") != _text_checksum(earlier):
-        return [path for path in (side_path(heightmap), *maps) if path.exists()]
-    return [path for path in maps if path.exists() and earlier["maps"].get(path.name) != _file_checksum(path)]
+        return None
+    return facts.get("earlier_maps", {}) | facts["maps"] if facts.get("checksum") == _text_checksum(facts) else None
