@@ -5,7 +5,7 @@ note is a complete recipe and serves as the cache key: nothing is ever invalidat
 """
 
 from collections import Counter, OrderedDict
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Container, Iterable
 from functools import cache, partial
 from operator import attrgetter
 from types import GeneratorType
@@ -84,8 +84,8 @@ class Cache:
         self._refresh(goals, set())
         return sum(call.cost for call in missing)
 
-    def run(self, *goals: Any) -> Steps[list[Any]]:
-        """Compute whatever the goals need and the cache lacks."""
+    def run(self, *goals: Any, only_keep: Container[object] | None = None) -> Steps[list[Any]]:
+        """Compute whatever the goals need and the cache lacks. `only_keep` names the functions worth caching."""
         results: dict[Call, Any] = {}
         missing: dict[Call, None] = {}
         self._plan(goals, results, missing)
@@ -97,7 +97,9 @@ class Cache:
             if isinstance(result, GeneratorType):
                 result = yield from part(result, done / total, (done + call.cost) / total)
             results[call] = result
-            self._store(call, result)
+            size = _frozen_bytes(result)
+            if only_keep is None or call.function in only_keep:
+                self._store(call, result, size)
             for needed in call.inputs:
                 uses[needed] -= 1
                 if not uses[needed]:
@@ -125,8 +127,7 @@ class Cache:
                 if call in self._entries:
                     self._entries.move_to_end(call)
 
-    def _store(self, call: Call, result: Any) -> None:
-        size = _frozen_bytes(result)
+    def _store(self, call: Call, result: Any, size: int) -> None:
         if size > self.most_bytes // 2 or call in self._entries:
             return
         self._entries[call] = result, size

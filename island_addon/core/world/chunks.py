@@ -24,7 +24,10 @@ FINEST = 512
 WINDOWS = {continent.FIRST_CELLS: Windows(64, 24, 12), 32: Windows(128, 12, 6), 64: Windows(128, 12, 6)}
 FINE_WINDOWS = Windows(256, 16, 6)
 
-results = Cache(most_bytes=200 << 20, most_entries=700)
+results = Cache(most_bytes=320 << 20, most_entries=2500)
+# Past this View Distance, not every stage of a view fits in the cache, which then keeps what neighbours share.
+WHOLLY_CACHED = 3
+SHARED = {continent.uplands, continent.refined, continent.painted, ocean.island_channels, ocean.open_sea}
 
 
 @dataclass(frozen=True, eq=False)
@@ -58,7 +61,8 @@ def chunk_steps(settings: Settings, x: int, y: int) -> Steps[Chunk]:
     cells = max(chunk_cells(settings), 128)
     region, skip = Region(int(x) * cells, int(y) * cells, cells + 1).grown(1), cells // chunk_cells(settings)
     recipe = _ocean(settings, cells, region) if settings.world.kind == "OCEAN" else _continent(settings, cells, region)
-    (arrays,) = yield from results.run(stage(_unpacked)(settings.size, cells, skip, recipe))
+    kept = SHARED if settings.world.distance > WHOLLY_CACHED else None
+    (arrays,) = yield from results.run(stage(_unpacked)(settings.size, cells, skip, recipe), only_keep=kept)
     heights, colors, wetness, normals = arrays
     return Chunk(heights, colors, {"wetness": wetness}, settings.size, normals)
 
@@ -74,10 +78,13 @@ def _ocean(settings: Settings, cells: int, region: Region) -> Field:
     cell = ((start + 1) // (ocean.CELL * cells) for start in (region.column, region.row))
     if not (placed := ocean.island_in(settings, cells, *cell)):
         return sea
+    return stage(ocean.with_island)(sea, region, placed.region, _island(placed, cells))
+
+
+@lru_cache(maxsize=128)
+def _island(placed: ocean.Placed, cells: int) -> Field:
     graph = Graph(placed.settings, placed.region.side, NO_INPUTS)
-    return stage(ocean.with_island)(
-        sea, region, placed.region, cells, graph.land.shares, graph.colors, graph.map("wetness")
-    )
+    return stage(ocean.island_channels)(cells, graph.land.shares, graph.colors, graph.map("wetness"))
 
 
 def _continent(settings: Settings, cells: int, region: Region) -> Field:
@@ -87,7 +94,7 @@ def _continent(settings: Settings, cells: int, region: Region) -> Field:
     return stage(Windows.blend)(FINE_WINDOWS, region, *windows)
 
 
-@lru_cache(maxsize=64)
+@lru_cache(maxsize=128)
 def _finished_window(s: Settings, cells: int, region: Region) -> Field:
     plan = continent.Plan(s.seed, s.world.water, s.world.mountains, s.detail.amount, s.detail.hurst, s.erosion)
     heights = stage(continent.scaled)(s.relief, _window(plan, s.relief, cells, True, region))
@@ -96,7 +103,7 @@ def _finished_window(s: Settings, cells: int, region: Region) -> Field:
     return slow_stage(continent.painted, 1)(s.palette, heights, covered)
 
 
-@lru_cache(maxsize=256)
+@lru_cache(maxsize=1024)
 def _window(plan: continent.Plan, relief: float, cells: int, last: bool, region: Region) -> Field:
     if cells == continent.FIRST_CELLS:
         return slow_stage(continent.uplands, 1)(plan, region)

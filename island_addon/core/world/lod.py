@@ -1,5 +1,7 @@
 """Coarser meshes for far chunks. Their borders keep every vertex, so any two levels meet without a crack."""
 
+import math
+from collections.abc import Iterable
 from functools import lru_cache
 
 import numpy as np
@@ -7,6 +9,9 @@ import numpy as np
 from ..grid import Index
 from ..steps import finish
 from ..topology import Topology, grid_topology
+
+BYTES_PER_VERTEX = 400
+NEAR, RING = 4.5, 6  # in chunks
 
 
 @lru_cache(maxsize=16)
@@ -35,9 +40,22 @@ def chunk_topology(cells: int, step: int) -> tuple[Index, Topology]:
 
 
 def wanted_chunks(east: float, north: float, distance: int) -> dict[tuple[int, int], int]:
-    """The chunks within a distance of a point, nearest first, with the step of each. All in chunks."""
+    """The chunks within a distance of a point, with the step of each. All in chunks.
+
+    The nearest come first, and the rest in turn round broad rings, so that each shares cached work with the last few.
+    """
     home = round(east), round(north)
     around = range(-distance, distance + 1)
     offsets = [(x, y) for x in around for y in around if x * x + y * y <= (distance + 0.5) ** 2]
-    offsets.sort(key=lambda each: (each[0] + home[0] - east) ** 2 + (each[1] + home[1] - north) ** 2)
+
+    def turn(offset: tuple[int, int]) -> tuple[float, float]:
+        ring = math.ceil((math.hypot(*offset) - NEAR) / RING)
+        return ring, math.atan2(*offset) if ring > 0 else math.dist(offset, (east - home[0], north - home[1]))
+
+    offsets.sort(key=turn)
     return {(home[0] + x, home[1] + y): 1 if x * x + y * y < 7 else 2 if x * x + y * y < 43 else 4 for x, y in offsets}
+
+
+def mesh_bytes(cells: int, steps: Iterable[int]) -> float:
+    """A guess at the memory that Blender needs to hold and draw chunks with these steps, sea included."""
+    return BYTES_PER_VERTEX * sum((cells / step + 1) ** 2 + 4 * cells * (step > 1) for step in steps)

@@ -50,12 +50,13 @@ def open_sea(palette: Palette, region: Region) -> Field:
     return np.tile(channels[:, None, None], (1, region.side, region.side))
 
 
-def with_island(
-    sea: Field, region: Region, place: Region, cells: int, shares: Field, colors: Field, wetness: Field
-) -> Field:
-    """Channels as the continent's. The land grows with the island; the sea keeps its depth."""
-    here, there = overlap(region, place)
-    heights, channels = shares[there], sea.copy()
-    channels[0][here] = np.where(heights > 0, heights * ((place.side - 1) / cells), heights)
-    channels[1:4, here[0], here[1]], channels[4][here] = np.moveaxis(colors[there][..., :3], -1, 0), wetness[there]
+def island_channels(cells: int, shares: Field, colors: Field, wetness: Field) -> Field:
+    """As the continent's. The land grows with the island; the sea keeps its depth."""
+    heights = np.where(shares > 0, shares * ((len(shares) - 1) / cells), shares)
+    return np.stack([heights, *np.moveaxis(colors[..., :3], -1, 0), wetness])
+
+
+def with_island(sea: Field, region: Region, place: Region, island: Field) -> Field:
+    (here, there), channels = overlap(region, place), sea.copy()
+    channels[:, here[0], here[1]] = island[:, there[0], there[1]]
     return channels
