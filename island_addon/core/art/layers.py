@@ -4,7 +4,7 @@ import numpy as np
 
 from ..arithmetic import clamp, mix, ramp
 from ..filters import soften
-from ..grid import Field
+from ..grid import Field, Mask, banded
 from ..inputs import Data
 from ..resampling import resample
 
@@ -54,6 +54,28 @@ def painted(layers: tuple[Data, ...], colors: Field) -> Field:
         paint = resample(layer.values, colors.shape[:2], cubic=False)
         colors = colors * (1 - paint[..., 3:]) + paint
     return colors
+
+
+def tint(colors: Field) -> Field:
+    """One number for each colour, by which a later change to it shows."""
+    channels = (colors[..., each].reshape(-1, 1) for each in range(3))
+    return banded(lambda red, green, blue: red + green * 1.618 + blue * 2.414, *channels).reshape(colors.shape[:-1])
+
+
+def painted_by_hand(tints: Field, colors: Field) -> Mask:
+    """Where the colours are no longer those of the tints. Rounding them to sRGB bytes is not painting."""
+    change = np.abs(tint(colors) - tints)
+    brushed: Mask = change > 1e-6 * np.abs(tints)
+    linear = clamp(colors[..., :3].copy())
+    levels = 255 * np.where(linear > 0.0031308, 1.055 * linear ** (1 / 2.4) - 0.055, 12.92 * linear)
+    byte_step = np.maximum(2.275 * linear ** (1.4 / 2.4), np.float32(1 / 12.92)) / 255
+    rounded = brushed & (np.abs(levels - np.rint(levels)).max(-1) < 0.02) & (change < 0.6 * tint(byte_step))
+    if rounded.mean() < 0.05:
+        return brushed
+    # Within a stroke, the paint may by chance have nearly the tint that it covers.
+    brushed &= ~rounded
+    filled: Mask = brushed | (soften(brushed.astype(np.float32)) > 0.4)
+    return filled
 
 
 def spared(mask: Data, shape: tuple[int, ...], uneroded: Field, eroded: Field) -> Field:
