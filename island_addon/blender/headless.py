@@ -1,5 +1,7 @@
 """Renders and saves an island without a window, in a scene of its own."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -13,12 +15,17 @@ from .staging.flight import fly_over
 from .staging.scene import set_up_scene
 from .sync import live
 
+# Blender takes no notice when a write fails part way. A compressed .blend ends with Zstandard's table of frames.
+LAST_BYTES = {".png": b"IEND\xaeB`\x82", ".jpg": b"\xff\xd9", ".blend": b"\xb1\xea\x92\x8f"}
+
 
 def island_alone(source: Source, endless: bool = False) -> Any:
     """Empties the file."""
     bpy.ops.wm.read_homefile(use_empty=True, use_factory_startup=True)
     if endless:
-        return add_world(bpy.context, source.settings)
+        world = add_world(bpy.context, source.settings)
+        live.raise_if_held(world.data)
+        return world
     heightmap = source.inputs.heightmap
     curves = {
         kind: [each.values * (source.settings.size / 2) for each in lines]
@@ -42,11 +49,22 @@ def render(island: Any, path: Path, width: int, height: int, samples: int) -> No
     scene.cycles.caustics_reflective, scene.cycles.filter_width = False, 1.2
     set_up_scene(scene, island)
     bpy.ops.render.render()
-    with replacing(path) as temporary:
+    with _written_by_blender(path) as temporary:
         bpy.data.images["Render Result"].save_render(str(temporary))
 
 
 def save_blend(island: Any, path: Path) -> None:
     (fly_over if island.data.island.is_world else set_up_scene)(bpy.context.scene, island)
-    with replacing(path) as temporary:
+    with _written_by_blender(path) as temporary:
         bpy.ops.wm.save_as_mainfile(filepath=str(temporary), compress=True, copy=True)
+
+
+@contextmanager
+def _written_by_blender(path: Path) -> Iterator[Path]:
+    try:
+        with replacing(path) as temporary:
+            yield temporary
+            if not temporary.read_bytes().endswith(LAST_BYTES[path.suffix.lower()]):
+                raise OSError(f"cannot write {path}: it was cut short, so the disk may be full")
+    except RuntimeError as error:
+        raise OSError(f"cannot write {path}: {str(error).strip().rpartition(': ')[2]}") from None

@@ -2,16 +2,14 @@
 
 from typing import Any
 
-import bpy
-
 from ..core.grid import Field, Reals
 from ..core.settings import Settings
-from .parts import guides, holders, sea, tiles
+from .parts import blocks, family, guides, holders, keeping
 from .shading import materials
 from .staging import viewport
 from .storage.stored import stored, write_settings
 from .sync import live
-from .world import streaming
+from .world import filling, streaming
 
 
 def add_island(
@@ -33,6 +31,7 @@ def add_island(
 
 
 def add_world(context: Any, settings: Settings) -> Any:
+    filling.check_fits(settings)
     world = _new_terrain_object(context, settings, "World")
     world.data.island.is_world = True
     # Chunks come and go during a render, so the viewport must not read them meanwhile.
@@ -43,12 +42,13 @@ def add_world(context: Any, settings: Settings) -> Any:
 
 def _new_terrain_object(context: Any, settings: Settings, name: str) -> Any:
     """Active, at the 3D cursor, and still empty."""
-    mesh: Any = bpy.data.meshes.new(name)
-    island = bpy.data.objects.new(name, mesh)
+    mesh = blocks.new("meshes", name)
+    island = blocks.new("objects", name, mesh)
     island.location = context.scene.cursor.location
-    context.collection.objects.link(island)
-    write_settings(mesh.island, settings)
+    blocks.link(island, [context.collection])
     context.view_layer.update()
+    write_settings(mesh.island, settings)
+    keeping.doubt()
     for each in context.view_layer.objects.selected[:]:
         each.select_set(False)
     if island.name in context.view_layer.objects:
@@ -62,6 +62,6 @@ def _new_terrain_object(context: Any, settings: Settings, name: str) -> Any:
 def active_island(context: Any) -> Any:
     """The active object if it is an island, or its parent if it is a sea, a chunk or a guide."""
     active = context.view_layer.objects.active
-    if active and any(mark in active for mark in (sea.MARK, tiles.MARK, guides.MARK)):
+    if active and family.kind_of(active):
         active = active.parent
     return active if active and stored(active.data) else None

@@ -13,7 +13,7 @@ from .json_files import read_json
 from .settings import FORMAT_VERSION, Settings
 
 FOLDER = Path(__file__).parent.parent / "presets"
-KEPT = "seed", "resolution", "size", "attributes", "world", "sites"  # unless a preset states them
+KEPT = "seed", "resolution", "size", "mode", "plain", "attributes", "world", "sites"  # unless a preset states them
 
 
 @dataclass(frozen=True)
@@ -22,9 +22,12 @@ class Preset:
     description: str
     values: Mapping[str, Any]
 
-    def applied_to(self, current: Settings) -> Settings:
+    def applied_to(self, current: Settings, own_resolution: int = 0) -> Settings:
+        """`own_resolution` is the one that the user had before an earlier preset set another."""
         kept = {name: getattr(current, name) for name in KEPT}
-        if current.faceted and current.resolution < 64:  # so coarse a grid was part of that look
+        if own_resolution:
+            kept["resolution"] = own_resolution
+        elif current.faceted and current.resolution < 64:  # so coarse a grid was part of that look
             del kept["resolution"]
         if current.mode == "HEIGHTMAP":  # real land is only eroded on request
             kept |= {"erosion": current.erosion, "water": current.water}

@@ -7,7 +7,7 @@ from typing import Any
 
 from .schema import Group, Kind, Parameter, Rgb, Unit, View, choice, color, integer, real, switch
 
-FORMAT_VERSION = 2
+FORMAT_VERSION = 3
 Conversion = Callable[[Any, float], float]
 
 

@@ -33,3 +33,16 @@ def names():
 def reopen(folder):
     bpy.ops.wm.save_as_mainfile(filepath=str(folder / "saved.blend"))
     bpy.ops.wm.open_mainfile(filepath=str(folder / "saved.blend"))
+
+
+def select_only(*things):
+    for each in bpy.context.scene.objects:
+        each.select_set(each in things)
+    bpy.context.view_layer.objects.active = things[0]
+
+
+def in_the_scene(thing):
+    """Its vertices, in the scene's space."""
+    bpy.context.view_layer.update()
+    matrix = np.array(thing.matrix_world)
+    return positions(thing.data) @ matrix[:3, :3].T + matrix[:3, 3]

@@ -5,7 +5,7 @@ from mathutils import Matrix
 
 from island_addon import Settings, generate
 
-from .meshes import colors, names, positions, reopen, shows
+from .meshes import colors, names, positions, reopen, select_only, shows
 
 MIDDLE = 16 * 32 + 16
 
@@ -124,12 +124,6 @@ def test_weights_mask_erosion(island):
     mask = np.zeros((63, 63))
     mask[:31] = 1
     assert np.array_equal(masked[:, 2], generate(Settings(seed=7, resolution=63), erosion_mask=mask).heights.ravel())
-
-
-def select_only(island):
-    for each in bpy.context.scene.objects:
-        each.select_set(each == island)
-    bpy.context.view_layer.objects.active = island
 
 
 @pytest.fixture

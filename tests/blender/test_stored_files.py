@@ -1,8 +1,14 @@
-"""Files of each format version, which every later release must open whole. Never write them again."""
+"""Files of each format version, which every later release must open whole. Never write them again.
 
+`recorded.json` has a checksum of each stored mesh's positions and colours, as read without the add-on.
+"""
+
+import json
+import zlib
 from pathlib import Path
 
 import bpy
+import numpy as np
 import pytest
 
 from island_addon import load_settings
@@ -10,6 +16,53 @@ from island_addon import load_settings
 from .meshes import colors, names, positions
 
 FIXTURES = Path(__file__).parent.parent / "fixtures"
+RECORDED = json.loads((FIXTURES / "recorded.json").read_text())
+
+
+def stored_values():
+    bpy.context.view_layer.update()
+    return {
+        each.name: zlib.crc32(positions(each.data).tobytes() + colors(each.data).tobytes())
+        if each.type == "MESH" and each.data.vertices
+        else None
+        for each in bpy.data.objects
+    }
+
+
+@pytest.mark.parametrize("path", sorted(FIXTURES.glob("*.blend")), ids=lambda path: path.stem)
+def test_opening_changes_nothing(path):
+    bpy.ops.wm.open_mainfile(filepath=str(path))
+    assert stored_values() == RECORDED[path.name]
+    for each in bpy.data.objects:
+        each.update_tag()
+    assert stored_values() == RECORDED[path.name]
+
+
+@pytest.mark.parametrize("name", ["format-2-world", "format-2-frozen-world"])
+def test_a_world_from_blender_4_2_follows_new_seeds_but_for_its_edited_chunks(name, addon):
+    """Release 0.2.0 froze the second one, when it was given a new seed in Blender 4.5."""
+    bpy.ops.wm.open_mainfile(filepath=str(FIXTURES / f"{name}.blend"))
+    island = bpy.data.objects["World"].data.island
+    island.seed = 11
+    now, then = stored_values(), RECORDED[f"{name}.blend"]
+    settings = addon("blender.storage.stored").read_settings(island)
+    chunks = [each for each in names() if each.startswith("Chunk")]
+    assert len(chunks) == 9
+    for chunk in chunks:
+        if chunk in {"Chunk 1 1", "Chunk -1 1"}:
+            assert now[chunk] == then[chunk]
+        else:
+            heights = addon("core.world.chunks").generate_chunk(settings, *map(int, chunk.split()[1:])).heights
+            assert np.array_equal(positions(bpy.data.objects[chunk].data)[:, 2], heights.ravel())
+
+
+def test_a_stored_sea_goes_on_following_its_island():
+    bpy.ops.wm.open_mainfile(filepath=str(FIXTURES / "format-2.blend"))
+    island = bpy.data.objects["Island"].data.island
+    island.seed = 8
+    assert stored_values()["Island Sea"] != RECORDED["format-2.blend"]["Island Sea"]
+    island.sea.enabled = False
+    assert "Island Sea" not in names()
 
 
 def test_format_1(addon):
@@ -17,14 +70,12 @@ def test_format_1(addon):
     assert (settings.seed, settings.erosion.fjords, settings.detail.method) == (7, 0.9, "OCTAVES")
     bpy.ops.wm.open_mainfile(filepath=str(FIXTURES / "format-1.blend"))
     mesh, panels = bpy.data.objects["Island"].data, addon("blender.ui.main_panel")
-    before = positions(mesh).tolist(), bpy.data.objects["Chunk 0 0"].session_uid
-    assert {"Island Ridge", "Island Sea", "World", "hm"} <= set(names())
-    assert (positions(mesh).tolist(), bpy.data.objects["Chunk 0 0"].session_uid) == before
+    before = positions(mesh).tolist()
     assert addon("blender.storage.stored").read_settings(mesh.island).as_dict() == settings.as_dict()
     assert panels.current_hold(mesh) is None
 
     mesh.island.seed = 8
-    assert positions(mesh).tolist() != before[0]
+    assert positions(mesh).tolist() != before
     assert positions(mesh)[136, 2] > 0.8
     assert colors(mesh)[136].tolist() == [1, 0, 0, 1]
     imported = bpy.data.objects["hm"].data

@@ -5,7 +5,7 @@ from PIL import Image
 
 from island_addon import Settings, generate_chunk
 
-from .meshes import names, positions, reopen
+from .meshes import in_the_scene, names, positions, reopen, select_only
 
 
 @pytest.fixture
@@ -145,3 +145,78 @@ def test_a_fly_over_is_even_and_spares_an_animated_camera(world):
     assert np.diff(north) == pytest.approx([1.5, 1.5], abs=1e-4)
     with pytest.raises(RuntimeError, match="animated already"):
         bpy.ops.island.fly_over()
+
+
+@pytest.mark.parametrize("kind", ["CONTINENT", "OCEAN"])
+@pytest.mark.parametrize("selected", ["all", "chunks", "one"])
+def test_applying_a_transform_to_chunks_doubles_none(world, kind, selected):
+    world.data.island.world.kind = kind
+    world.location, world.scale, world.rotation_euler.z = (0.5, 1, 3), (2, 2, 3), 0.3
+    fly_to(0)
+    before = {each.name: in_the_scene(each) for each in world.children}
+    one = bpy.data.objects["Chunk 1 0"]
+    select_only(*{"all": [world, *world.children], "chunks": world.children, "one": [one]}[selected])
+    bpy.ops.object.transform_apply()
+    assert fly_to(0) == block(0)
+    for name, points in before.items():
+        np.testing.assert_allclose(in_the_scene(bpy.data.objects[name]), points, atol=1e-3)
+    assert len(fly_to(80)) == 9
+    assert not before.keys() & set(names())
+
+
+@pytest.mark.parametrize("name", ["Chunk 0 0", "Sea 0 0"])
+def test_a_deleted_tile_comes_back(world, name):
+    world.data.island.world.kind = "OCEAN"
+    bpy.data.objects.remove(bpy.data.objects[name])
+    assert name in names()
+
+
+def test_a_chunk_that_is_put_back_as_it_was_streams_again(world):
+    tile = bpy.data.objects["Chunk 0 0"]
+    tile.modifiers.new("Mine", "SMOOTH")
+    assert "Chunk 0 0" in fly_to(9)
+    tile.modifiers.clear()
+    world.data.island.seed = 8
+    assert fly_to(9) == block(9)
+
+
+def test_what_blender_does_to_a_chunk_is_no_edit(world, tmp_path):
+    select_only(tile := bpy.data.objects["Chunk 0 0"])
+    assert tile.cycles.use_deform_motion  # reading it stores an empty group
+    for mode in "EDIT", "OBJECT":
+        bpy.ops.object.mode_set(mode=mode)
+    reopen(tmp_path)
+    assert fly_to(9) == block(9)
+
+
+def test_an_appended_world_streams_with_its_own_copy_of_the_material(world, tmp_path):
+    collection = bpy.data.collections.new("Place")
+    for each in bpy.data.objects:
+        collection.objects.link(each)
+    collection.use_fake_user = True
+    bpy.ops.wm.save_as_mainfile(filepath=str(tmp_path / "a.blend"))
+    bpy.ops.wm.read_homefile(use_empty=True)
+    bpy.ops.mesh.island_add(resolution=8)
+    bpy.ops.wm.append(directory=str(tmp_path / "a.blend" / "Collection"), filename="Place")
+    assert fly_to(9) == block(9)
+
+
+def test_a_world_from_a_newer_release_is_left_alone(world, tmp_path):
+    before = positions(bpy.data.objects["Chunk 0 0"].data)
+    world.data.island.format_version = 99
+    world.data.island.seed = 8
+    assert fly_to(9) == block(0)
+    assert np.array_equal(positions(bpy.data.objects["Chunk 0 0"].data), before)
+    with pytest.raises(RuntimeError, match="newer"):
+        bpy.ops.island.freeze_region()
+    with pytest.raises(RuntimeError, match="newer"):
+        bpy.ops.island.export_region(filepath=str(tmp_path / "a.glb"))
+    assert not list(tmp_path.iterdir())
+
+
+def test_a_region_that_cannot_fit_in_memory_is_refused(world):
+    world.data.island.resolution = 257
+    before = names()
+    with pytest.raises(RuntimeError, match=r"4,096 chunks needs about [\d.]+ GB"):
+        bpy.ops.island.freeze_region(columns=64, rows=64)
+    assert names() == before

@@ -1,4 +1,5 @@
 import ast
+import re
 import subprocess
 import sys
 from pathlib import Path
@@ -51,3 +52,8 @@ def test_only_what_blender_ships_is_imported():
 def test_generating_does_not_load_bpy():
     code = "import sys, island_addon; island_addon.generate(); print('bpy' in sys.modules)"
     assert subprocess.check_output([sys.executable, "-c", code], cwd=PACKAGE.parent, text=True).strip() == "False"
+
+
+def test_one_module_makes_and_frees_data_blocks():
+    making = re.compile(r"bpy\.data\.(\w+\.(new|remove)|batch_remove)\(|\.objects\.(un)?link\(|\.parent = ")
+    assert [path.name for path in PACKAGE.rglob("*.py") if making.search(path.read_text("utf-8"))] == ["blocks.py"]

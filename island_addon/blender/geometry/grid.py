@@ -7,20 +7,19 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ...core.grid import Field, banded
+from ...core.grid import Field
 from ...core.terrain import Terrain
 from ...core.topology import Topology, element_counts, vertex_positions
-from . import arrays
+from . import arrays, colors
+from .colors import COLOR
 
-COLOR = "Color"
 UV_MAP = "UVMap"
 GRID = "island_grid"
 # Custom properties, which the materials read.
 SCALE = "island_size"
 FACETED = "island_faceted"
 
-# What was last written, in brief, so that edits by hand can be told apart from it.
-BASELINES = {"position": ".island_height", COLOR: ".island_tint"}
+BASELINE = ".island_height"  # as last written, so that edits by hand can be told apart
 
 Layers = Mapping[str, Field]
 
@@ -39,13 +38,17 @@ class Grid(NamedTuple):
     triangles: bool = False
 
 
-def grid_of(mesh: Any) -> Grid | None:
-    """The grid that was last written, if the mesh still has its counts."""
+def recorded_grid(mesh: Any) -> Grid | None:
     if GRID not in mesh:
         return None
     rows, columns, triangles = mesh[GRID].to_list()
-    grid = Grid((rows, columns), bool(triangles))
-    return grid if (len(mesh.vertices), len(mesh.edges), len(mesh.polygons)) == element_counts(*grid) else None
+    return Grid((rows, columns), bool(triangles))
+
+
+def grid_of(mesh: Any) -> Grid | None:
+    """The grid that was last written, if the mesh still has its counts."""
+    grid = recorded_grid(mesh)
+    return grid if grid and (len(mesh.vertices), len(mesh.edges), len(mesh.polygons)) == element_counts(*grid) else None
 
 
 def set_topology(mesh: Any, grid: Grid, topology: Topology) -> None:
@@ -105,20 +108,13 @@ def write_layers(mesh: Any, layers: Layers) -> None:
     mesh.update()
 
 
-def baseline_of(values: Field) -> Field:
-    """The heights of positions, or one number for each colour."""
-    if values.shape[-1] == 3:
-        return np.ascontiguousarray(values[..., 2])
-    channels = (values[..., each].reshape(-1, 1) for each in range(3))
-    return banded(lambda red, green, blue: red + green * 1.618 + blue * 2.414, *channels).reshape(values.shape[:-1])
-
-
 def write_tracked(mesh: Any, layers: Layers, checksums: Mapping[str, int]) -> None:
     """Write the layers so that later edits by hand can be found. The checksums are of all that is ours."""
-    for name in layers.keys() & BASELINES.keys():
-        arrays.write(mesh, BASELINES[name], baseline_of(layers[name]))
-    write_layers(mesh, layers)
-    mesh.island.checksums = json.dumps(checksums)
+    if "position" in layers:
+        arrays.write(mesh, BASELINE, np.ascontiguousarray(layers["position"][..., 2]))
+    converted = colors.write(mesh, layers[COLOR]) if COLOR in layers else {}
+    write_layers(mesh, {name: each for name, each in layers.items() if name != COLOR})
+    mesh.island.checksums = json.dumps({**checksums, **converted})
 
 
 def checksums_of(layers: Layers) -> dict[str, int]:
@@ -131,5 +127,26 @@ def recorded_checksums(mesh: Any) -> dict[str, int]:
     return recorded
 
 
-def heights_of(mesh: Any, grid: Grid) -> Field:
-    return np.ascontiguousarray(arrays.read(mesh, "position")[:, 2]).reshape(grid.shape)
+def differs(mesh: Any, name: str, recorded: Mapping[str, int]) -> bool:
+    if name not in recorded or not (attribute := mesh.attributes.get(name)):
+        return False
+    return attribute.data_type not in arrays.LAYOUTS or arrays.checksum(arrays.read(mesh, name)) != recorded[name]
+
+
+def written_heights(mesh: Any) -> Field | None:
+    """As they were last written, before any edit by hand."""
+    if not (grid := grid_of(mesh)) or BASELINE not in mesh.attributes or mesh.is_editmode:
+        return None
+    return arrays.read(mesh, BASELINE).reshape(grid.shape)
+
+
+def is_in_order(mesh: Any) -> bool:
+    """Whether its vertices still run row by row. Sorting, or splitting and joining, keeps a grid's counts."""
+    if not (grid := grid_of(mesh)):
+        return False
+    spans, columns = np.abs(np.diff(arrays.read(mesh, ".edge_verts"))), grid.shape[1]
+    if not ((spans == 1) | (np.abs(spans - columns) <= grid.triangles)).all():
+        return False
+    # A reversed grid has the same edges. The baseline moves with the vertices, and so tells.
+    recorded, heights = recorded_checksums(mesh).get("position"), written_heights(mesh)
+    return recorded is None or heights is None or recorded == arrays.checksum(vertex_positions(heights, mesh[SCALE]))

@@ -1,70 +1,115 @@
 """Changes a mesh's grid, and carries the user's weights, attributes and face materials over."""
 
+from collections.abc import Collection, Mapping
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
-from ...core.grid import Index
-from ...core.topology import Topology
-from ..parts.users import users_of
-from . import arrays
-from .grid import Grid, grid_of, recorded_checksums, set_topology
+from ...core.art.carrying import Copy, Layout, is_shown_by, merged, nearest
+from ...core.topology import Topology, half_lengths
+from ..parts import blocks
+from ..parts.family import users_of
+from . import arrays, colors
+from .grid import SCALE, Grid, recorded_grid, set_topology
 from .weights import read_weights, write_weights
 
-Shape = tuple[int, ...]
 SCULPT_LAYERS = {".sculpt_mask", ".sculpt_face_set"}
+ANCHOR = "island_anchor"  # on a child of vertices: the grid that it was parented on, and those vertices
 
 
-def _nearest(old: Shape, new: Shape, faces: bool = False) -> Index:
-    """For each vertex or cell of the new grid, the flat index of the nearest old one."""
-    rows, columns = (
-        ((np.arange(b - 1) + 0.5) * (a - 1) / (b - 1) if faces else np.linspace(0.5, a - 0.5, b)).astype(np.intp)
-        for a, b in zip(old, new, strict=True)
-    )
-    return (rows[:, None] * (old[1] - faces) + columns).ravel()
-
-
-def regrid(mesh: Any, grid: Grid, topology: Topology) -> None:
-    old, users = grid_of(mesh), users_of(mesh)
+def regrid(
+    mesh: Any,
+    grid: Grid,
+    topology: Topology,
+    ours: Collection[str],
+    finest: Mapping[str, Copy] | None = None,
+    reordered: bool = False,
+) -> dict[str, Copy]:
+    """Takes the finest copies that the last call returned. The elements of a reordered mesh are found by position."""
+    old, users = recorded_grid(mesh), users_of(mesh)
     groups = [(group.name, group.lock_weight) for group in users[0].vertex_groups] if users else []
     active_group = users[0].vertex_groups.active_index if groups else 0
-    colors = mesh.attributes.active_color_name, mesh.attributes.default_color_name
-    carried, weights = [], [np.zeros(0, np.float32)] * len(groups)
-    if old:
-        carried = _carried_attributes(mesh, old, grid)
-        weights = [read_weights(mesh, name)[_nearest(old.shape, grid.shape)] for name, _ in groups]
-        _move_vertex_children(users, old, grid)
+    color_names = mesh.attributes.active_color_name, mesh.attributes.default_color_name
+    color_form, forms, copies = colors.form_of(mesh), {}, {}
+    if old and mesh.vertices:
+        forms = _carried_attributes(mesh, {*ours, *(["sharp_face"] if old.triangles != grid.triangles else [])})
+        values = {name: (arrays.read(mesh, name), domain) for name, (_, domain) in forms.items()}
+        values |= {name: (read_weights(mesh, name)[:, None], "POINT") for name, _ in groups}
+        for name, (each, domain) in values.items():
+            layout = _layout(old, domain)
+            now = Copy(layout, _by_position(mesh, layout, each) if reordered else each)
+            copies[name] = merged(_finest_of(finest or {}, name, now), now)
+        _move_vertex_children(users, old, grid, mesh if reordered else None)
 
     set_topology(mesh, grid, topology)
 
-    for attribute in carried:
-        arrays.write(mesh, *attribute)
-    for (name, lock), own in zip(groups, weights, strict=True):
+    if color_form != colors.OUR_FORM:
+        mesh.attributes.new(colors.COLOR, *color_form)
+    for name, form in forms.items():
+        arrays.write(mesh, name, copies[name].at(_layout(grid, form[1])), *form)
+    for name, lock in groups:
         group = users[0].vertex_groups.get(name) or users[0].vertex_groups.new(name=name)
-        write_weights(group, own)
+        if name in copies:
+            write_weights(group, copies[name].at(_layout(grid, "POINT"))[:, 0])
         group.lock_weight = lock
     if groups:
         users[0].vertex_groups.active_index = active_group
     mesh.attributes.active_color_name, mesh.attributes.default_color_name = (
-        name if name in mesh.attributes else "" for name in colors
+        name if name in mesh.attributes else "" for name in color_names
     )
+    present = _layout(grid, "POINT"), _layout(grid, "FACE")
+    return {name: each for name, each in copies.items() if each.layout not in present and each.values.any()}
 
 
-def _carried_attributes(mesh: Any, old: Grid, new: Grid) -> list[tuple[Any, ...]]:
-    ours = {*recorded_checksums(mesh), "position", *(["sharp_face"] if old.triangles != new.triangles else [])}
-    carried = []
-    for name, data_type, domain in [(each.name, each.data_type, each.domain) for each in mesh.attributes]:
-        hidden = name.startswith(".") and name not in SCULPT_LAYERS
-        if name in ours or hidden or domain not in {"POINT", "FACE"} or data_type not in arrays.LAYOUTS:
-            continue
-        if domain == "POINT":
-            sources = _nearest(old.shape, new.shape)
-        else:
-            sources = np.repeat(_nearest(old.shape, new.shape, faces=True) * (1 + old.triangles), 1 + new.triangles)
-        carried.append((name, arrays.read(mesh, name)[sources], data_type, domain))
-    return carried
+def _layout(grid: Grid, domain: str) -> Layout:
+    return Layout(grid.shape[0], grid.shape[1], 1 + grid.triangles if domain == "FACE" else 0)
 
 
-def _move_vertex_children(users: list[Any], old: Grid, new: Grid) -> None:
+def _finest_of(finest: Mapping[str, Copy], name: str, now: Copy) -> Copy | None:
+    """One that was renamed is known by its values."""
+    alike = (each for each in finest.values() if now.values.any() and is_shown_by(each, now))
+    return finest.get(name) or next(alike, None)
+
+
+def _carried_attributes(mesh: Any, ours: Collection[str]) -> dict[str, tuple[str, str]]:
+    return {
+        each.name: (each.data_type, each.domain)
+        for each in mesh.attributes
+        if each.name not in {*ours, "position"}
+        and (not each.name.startswith(".") or each.name in SCULPT_LAYERS)
+        and each.domain in {"POINT", "FACE"}
+        and each.data_type in arrays.LAYOUTS
+    }
+
+
+def _places(mesh: Any, layout: Layout) -> NDArray[np.intp]:
+    """The grid's vertex or cell that each of the mesh's vertices or faces lies over."""
+    faces = bool(layout.faces_per_cell)
+    points = np.empty((len(mesh.polygons if faces else mesh.vertices), 3), np.float32)
+    (mesh.polygons if faces else mesh.vertices).foreach_get("center" if faces else "co", points.ravel())
+    cells = np.array(layout[1::-1]) - 1
+    along = np.nan_to_num(points[:, :2] / half_lengths(layout[:2], mesh[SCALE]) + 1) / 2 * cells
+    column, row = np.clip(along + (0 if faces else 0.5), 0, cells - faces).astype(np.intp).T
+    return np.asarray(row * (layout.columns - faces) + column)
+
+
+def _by_position(mesh: Any, layout: Layout, values: NDArray[Any]) -> NDArray[Any]:
+    """In the grid's order, with zeros where the mesh has holes."""
+    faces = bool(layout.faces_per_cell)
+    ordered = np.zeros(((layout.rows - faces) * (layout.columns - faces), values.shape[1]), values.dtype)
+    ordered[_places(mesh, layout)] = values
+    return ordered.repeat(layout.faces_per_cell or 1, 0)
+
+
+def _move_vertex_children(users: list[Any], old: Grid, new: Grid, reordered: Any) -> None:
+    before, after = _layout(old, "POINT"), _layout(new, "POINT")
     for child in (child for each in users for child in each.children if child.parent_type in {"VERTEX", "VERTEX_3"}):
-        child.parent_vertices = _nearest(new.shape, old.shape).take(child.parent_vertices, mode="clip").tolist()
+        vertices = child.parent_vertices[:]
+        if reordered:
+            vertices = _places(reordered, before).take(vertices, mode="clip").tolist()
+        rows, columns, *first = child.get(ANCHOR, (*old.shape, *vertices))
+        if nearest(before, Layout(rows, columns)).take(first, mode="clip").tolist() != list(vertices):
+            (rows, columns), first = old.shape, vertices
+        child[ANCHOR] = rows, columns, *first
+        blocks.assign(child, parent_vertices=nearest(after, Layout(rows, columns)).take(first, mode="clip").tolist())

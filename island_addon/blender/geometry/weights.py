@@ -2,10 +2,10 @@
 
 from typing import Any
 
-import bpy
 import numpy as np
 
 from ...core.grid import Field
+from ..parts import blocks
 
 
 def read_weights(mesh: Any, group: str) -> Field:
@@ -16,9 +16,7 @@ def read_weights(mesh: Any, group: str) -> Field:
 
 
 def _through_shape_key(mesh: Any, group: str) -> Field:
-    copy = mesh.copy()
-    scratch: Any = bpy.data.objects.new("Island Weights", copy)
-    try:
+    with blocks.scratch_object(mesh) as scratch:
         scratch.shape_key_clear()
         values = np.empty(3 * len(mesh.vertices), np.float32)
         for place in 0, 1:
@@ -27,9 +25,6 @@ def _through_shape_key(mesh: Any, group: str) -> Field:
         key.vertex_group, key.value = group, 1
         scratch.shape_key_add(from_mix=True).points.foreach_get("co", values)
         return values[::3].copy()
-    finally:
-        bpy.data.objects.remove(scratch)
-        bpy.data.meshes.remove(copy)
 
 
 def write_weights(group: Any, weights: Field) -> None:

@@ -7,8 +7,9 @@ from bpy.props import EnumProperty
 
 from ...core.tracing import traced_coast, traced_ridges
 from ..parts import guides, holders
+from ..parts.marks import GUIDE
 from ..storage.stored import read_settings
-from ..sync import handwork, live
+from ..sync import guards, handwork, live
 from ..sync.sources import read_inputs
 from .base import ChangingOperator
 
@@ -72,9 +73,7 @@ class MakeEditable(GuideOperator):
         settings = read_settings(island.data.island)
         if settings.mode != "ISLAND":
             raise ValueError("Only mode Island has a coast and ridges")
-        if existing := [
-            each for each in guides.guides_of(island) if each[guides.MARK] == self.kind and each.data.splines
-        ]:
+        if existing := [each for each in guides.listed(island.data) if each[GUIDE] == self.kind and each.data.splines]:
             self.edit(context, existing[0])
             return
         lines = (traced_coast if self.kind == "COAST" else traced_ridges)(settings, read_inputs(island.data))
@@ -95,7 +94,7 @@ class ClearLayer(ArtOperator):
         holders.store(island.data.island, self.layer.lower(), [])
         island.data.island.built_inputs = "cleared"  # the mesh still shows the layer
         live.request(island.data)
-        if hold := live.holds.get(island.data.session_uid):
+        if hold := guards.holds.get(island.data.session_uid):
             self.report({"WARNING"}, hold.reason)
 
 

@@ -8,6 +8,7 @@ import bpy
 from ...core.schema import parameters
 from ...core.settings import Settings
 from ..islands import active_island
+from ..parts import keeping
 from ..sync import guards
 
 USER_ERRORS = ValueError, OSError, MemoryError
@@ -33,6 +34,7 @@ class IslandOperator(bpy.types.Operator):
 
     def execute(self, context: Any) -> Any:
         try:
+            keeping.follow()
             self.act(context, active_island(context))
         except USER_ERRORS as error:
             self.report({"ERROR"}, str(error))

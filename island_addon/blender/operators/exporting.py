@@ -13,6 +13,7 @@ from ...core.schema import Group, parameters
 from ...core.source import Source
 from ...core.steps import Steps, Task, finish
 from ..islands import active_island
+from ..parts import family, keeping
 from ..storage import migration
 from ..storage.properties import operator_options
 from ..storage.stored import read_group, read_settings
@@ -33,14 +34,18 @@ def _scale_of(island: Any) -> tuple[float, float]:
 
 def source_of(island: Any) -> Source:
     mesh = island.data
+    guards.refuse_newer(mesh)
+    keeping.follow()
     migration.upgrade(mesh)
-    if handwork.capture(mesh):
+    if family.is_local(mesh) and handwork.capture(mesh):
         live.request(mesh)
     if mesh.is_editmode or guards.edited(mesh):
         raise ValueError(
             "This export is generated afresh, and would lack the edits made to the mesh."
             " Leave Edit Mode, discard the edits, or use File > Export > glTF 2.0"
         )
+    layer: Any = bpy.context.view_layer
+    layer.update()  # an applied scale may have returned to the object
     return Source(read_settings(mesh.island), read_inputs(mesh), island.name, _scale_of(island))
 
 

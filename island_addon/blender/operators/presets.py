@@ -10,7 +10,7 @@ from bpy.props import BoolProperty, StringProperty
 from ...core import presets
 from ..islands import active_island
 from ..storage.stored import read_settings, write_settings
-from ..sync import live
+from ..sync import guards, live
 from .base import ChangingOperator, FileOperator
 
 _thumbnails: Any = None
@@ -22,7 +22,15 @@ def user_folder() -> Path:
 
 
 def _apply(mesh: Any, preset: presets.Preset) -> None:
-    write_settings(mesh.island, preset.applied_to(read_settings(mesh.island)))
+    """A preset's resolution is only lent: the next preset gives the user's own back, unless they have changed it."""
+    island, current = mesh.island, read_settings(mesh.island)
+    own, lent = island.own_resolution
+    if lent != current.resolution:
+        own = 0
+    settings = preset.applied_to(current, own)
+    is_look = settings.faceted and "resolution" in preset.values
+    island.own_resolution = (own or current.resolution, settings.resolution) if is_look else (0, 0)
+    write_settings(island, settings)
     live.request(mesh)
 
 
@@ -86,6 +94,7 @@ class SavePreset(FileOperator):
         return (".json",)
 
     def act(self, context: Any, island: Any) -> None:
+        guards.refuse_newer(island.data)
         presets.save_settings(read_settings(island.data.island), self.path)
 
 

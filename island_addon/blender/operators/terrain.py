@@ -10,8 +10,7 @@ from bpy.props import BoolProperty, IntProperty, StringProperty
 from ...core import presets
 from ...core.settings import Settings
 from ..islands import add_island
-from ..parts import sea
-from ..parts.users import users_of
+from ..parts import keeping, undo
 from ..staging.scene import set_up_scene
 from ..storage.stored import stored
 from ..sync import live
@@ -71,9 +70,10 @@ class KeepMesh(ChangingOperator):
 
     def act(self, context: Any, island: Any) -> None:
         live.finish_all()
-        for each in users_of(island.data):
-            sea.release(each)
+        undo.note_change()
         island.data.property_unset("island")
+        keeping.doubt()
+        keeping.follow()
 
 
 class SetUpScene(IslandOperator):

@@ -13,9 +13,9 @@ from ...core.steps import Steps
 from ..islands import active_island, add_world
 from ..staging.flight import fly_over
 from ..storage.properties import operator_options
-from ..storage.stored import read_group
-from ..world import streaming
-from .base import DECLARED, AddingOperator, IslandOperator
+from ..storage.stored import read_group, read_settings
+from ..world import filling, streaming
+from .base import DECLARED, AddingOperator, ChangingOperator, IslandOperator
 from .exporting import Exporter, source_of
 
 
@@ -49,7 +49,7 @@ class FlyOver(IslandOperator):
 
 
 @operator_options(Region)
-class FreezeRegion(IslandOperator):
+class FreezeRegion(ChangingOperator):
     """Turn a block of chunks into ordinary meshes at full resolution, which stay as they are"""
 
     bl_idname = "island.freeze_region"
@@ -61,7 +61,8 @@ class FreezeRegion(IslandOperator):
         return context.window_manager.invoke_props_dialog(self)
 
     def act(self, context: Any, island: Any) -> None:
-        self.report({"INFO"}, f"Froze {streaming.freeze(island, read_group(self, Region).places())} chunks")
+        count = filling.freeze(island, read_settings(island.data.island), read_group(self, Region).places())
+        self.report({"INFO"}, f"Froze {count} chunks")
 
 
 @operator_options(Region, "*.glb;*.png;*.r16;*.raw;*.exr")

@@ -11,71 +11,96 @@ from ...core.steps import finish
 from ...core.surface.paint import water_colors
 from ...core.surface.sea import is_surrounded, round_sea, sea_floor, shore_distance, square_sea
 from ...core.topology import grid_topology, half_lengths
+from ..geometry import arrays, colors
 from ..geometry import grid as meshes
+from ..geometry.colors import COLOR
+from ..geometry.regrid import regrid
 from ..shading import materials
-from ..shading.nodes import Tree, shared
-from ..storage.stored import stored
-from .users import adopt, users_of
+from ..shading.nodes import Tree
+from ..storage.stored import quietly
+from . import applied, blocks, family, touch
+from .marks import SEA
 
-MARK = "island_sea"
-OUTLINE = "island_outline"  # what the positions were last written for
-LOOK = "island_look"  # and the colours
+PRESENT = "island_has_sea"  # on the island, so that a sea that is missing can be known to be deleted
+# What the mesh was last written for. Undo may bring back the land of one step with the sea of another.
+OUTLINE = "island_outline"
+FLOOR = "island_floor"
+LOOK = "island_look"
 HORIZON = "horizon"
 
-known: dict[int, int] = {}  # session_uid of an island object: that of its sea
+
+def note_present(island: Any, present: bool) -> None:
+    if island.get(PRESENT, False) != present:
+        island[PRESENT] = present
 
 
-def sea_of(island: Any) -> Any:
-    objects: Any = bpy.data.objects
-    return next((each for each in objects if each.parent == island and MARK in each), None)
+def note_lost(island: Any) -> None:
+    """If the user deleted the sea, the switch should say so. Linked duplicates share that switch."""
+    if island.get(PRESENT) and island.data.users == 1 and family.is_local(island.data):
+        with quietly():
+            blocks.assign(island.data.island.sea, enabled=False)
 
 
-def note(island: Any, sea: Any) -> None:
-    known[island.session_uid] = sea.session_uid
-    if (own := stored(island.data)) and own.sea_uid != sea.session_uid and not island.data.library:
-        own.sea_uid = sea.session_uid
+def land_of(mesh: Any) -> str:
+    return f"{meshes.recorded_checksums(mesh).get('position')} {mesh.island.mode}"
 
 
-def update(mesh: Any, settings: Settings, heights: Field | None = None, reshaped: bool = True) -> None:
-    for island in users_of(mesh):
-        if not island.library and not island.override_library:
-            update_one(island, settings, heights, reshaped)
+def update(mesh: Any, settings: Settings, heights: Field | None = None) -> None:
+    """`heights` spare reading the mesh's own, and may be coarser."""
+    for island in filter(family.is_local, family.users_of(mesh)):
+        _update_one(island, settings, heights)
 
 
-def update_one(island: Any, settings: Settings, heights: Field | None, reshaped: bool = True) -> None:
-    sea = sea_of(island)
-    if heights is None and (grid := meshes.grid_of(island.data)):
-        heights = meshes.heights_of(island.data, grid)
-    if not settings.sea.enabled or (heights is not None and heights[0, 0] >= 0 and heights.min() >= 0):
-        known.pop(island.session_uid, None)
-        if sea:
-            put_away(sea)
+def _update_one(island: Any, settings: Settings, heights: Field | None) -> None:
+    sea = next(iter(family.parts_of(island, SEA)), None)
+    if not settings.sea.enabled:
+        _put_away(island, sea)
         return
-    if heights is None:
+    palette, water = settings.palette, settings.sea
+    land = land_of(island.data)
+    look = str((palette.sand, palette.shallow_water, palette.deep_water, water.surf, water.ripples))
+    if sea and (modifier := sea.modifiers.get("Horizon")) and modifier.show_render != water.horizon:
+        blocks.assign(modifier, show_render=water.horizon)
+    if sea and sea[SEA] and (sea.data.get(FLOOR), sea.data.get(LOOK)) == (land, look):
         return
-    sea = sea or _copied_sea(island) or _new_sea(island)
-    note(island, sea)
-    if not sea[MARK]:
-        sea.hide_viewport = sea.hide_render = False
-        sea[MARK] = reshaped = True
+    if heights is None and (heights := meshes.written_heights(island.data)) is None:
+        return
+    if heights[0, 0] >= 0 and heights.min() >= 0:
+        _put_away(island, sea)
+        return
+    sea = sea or _new_sea(island, water.horizon)
+    if not sea[SEA]:
+        blocks.assign(sea, hide_viewport=False, hide_render=False)
+        sea[SEA] = True
     if sea.data.users > 1:
-        sea.data = sea.data.copy()
+        blocks.assign(sea, data=blocks.copy(sea.data))
     mesh = sea.data
-    if mesh.is_editmode or mesh.shape_keys or not _is_as_written(mesh):
+    mesh[materials.SURF], mesh[materials.RIPPLES] = water.surf, water.ripples
+    if mesh.is_editmode or mesh.shape_keys or not _is_ours(sea):
+        mesh.update_tag()
         return
 
-    if (modifier := sea.modifiers.get("Horizon")) and modifier.show_render != settings.sea.horizon:
-        modifier.show_render = settings.sea.horizon
-    palette = settings.palette
-    look = str((palette.sand, palette.shallow_water, palette.deep_water, settings.sea.surf, settings.sea.ripples))
-    if not reshaped and mesh.get(LOOK) == look:
-        return
     floor = sea_floor(settings.size, heights)
-    layers = {meshes.COLOR: water_colors(palette, floor)}
-    if reshaped or not mesh.vertices:
-        layers |= _shape(mesh, settings, heights, floor)
-    mesh[materials.SURF], mesh[materials.RIPPLES], mesh[LOOK] = settings.sea.surf, settings.sea.ripples, look
+    layers = _shape(mesh, settings, heights, floor) if mesh.get(FLOOR) != land else {}
+    water_color = water_colors(palette, floor)
+    converted = colors.write(mesh, water_color)
     meshes.write_layers(mesh, layers)
+    touch.record_layers(mesh, meshes.checksums_of(layers | {COLOR: water_color}) | converted)
+    mesh[FLOOR], mesh[LOOK] = land, look
+
+
+def _is_ours(sea: Any) -> bool:
+    """Vertices or colours that were edited by hand are never written over."""
+    if not (mesh := sea.data).vertices:
+        return touch.RECORD in mesh
+    if not touch.is_as_written(mesh, "position"):
+        applied.unapply(sea)
+        if not touch.is_as_written(mesh, "position"):
+            return False
+    if touch.is_as_written(mesh, COLOR):
+        return True
+    paint = (grid := meshes.grid_of(mesh)) and colors.paint_on(mesh, grid.shape)
+    return bool(paint and not paint[1].any())
 
 
 def _shape(mesh: Any, settings: Settings, heights: Field, floor: Field) -> dict[str, Field]:
@@ -86,44 +111,34 @@ def _shape(mesh: Any, settings: Settings, heights: Field, floor: Field) -> dict[
     if mesh.get(OUTLINE) == outline:
         return layers
     if meshes.grid_of(mesh) != (grid := meshes.Grid(floor.shape)):
-        meshes.set_topology(mesh, grid, finish(grid_topology(*grid)))
+        topology = finish(grid_topology(*grid))
+        regrid(mesh, grid, topology, ours={COLOR, HORIZON, *layers})
+        touch.record_layers(mesh, {"faces": len(mesh.polygons), meshes.UV_MAP: arrays.checksum(topology.uvs)})
     mesh[meshes.SCALE], mesh[OUTLINE] = settings.size, outline
     if surrounded:
         positions, offsets = round_sea(settings.size, len(floor))
     else:
         positions = square_sea(half_lengths(heights.shape, settings.size), len(floor))
         offsets = np.zeros_like(positions)
+    arrays.write(mesh, touch.WRITTEN, positions)
     return layers | {"position": positions, HORIZON: offsets}
 
 
-def _is_as_written(mesh: Any) -> bool:
-    return not mesh.vertices or meshes.grid_of(mesh) is not None
-
-
-def _new_sea(island: Any) -> Any:
-    sea: Any = bpy.data.objects.new(f"{island.name} Sea", bpy.data.meshes.new("Sea"))
-    sea[MARK] = True
+def _new_sea(island: Any, horizon: bool) -> Any:
+    sea = family.new_part(island, f"{island.name} Sea", blocks.new("meshes", "Sea"))
+    sea[SEA] = True
     sea.data.materials.append(materials.sea())
     # Only renders see the horizon: in the viewport and in glTF it would dwarf the island.
     modifier = sea.modifiers.new("Horizon", "NODES")
-    modifier.node_group, modifier.show_viewport = _horizon_nodes(), False
-    return adopt(island, sea)
-
-
-def _copied_sea(island: Any) -> Any:
-    """A copy of an island gets a copy of the original's sea, with whatever the user gave that."""
-    objects: Any = bpy.data.objects
-    own = island.data.island
-    for other in objects:
-        original = other.session_uid == own.sea_uid and other.get(MARK) and other.parent and stored(other.parent.data)
-        if original and original.checksums == own.checksums:
-            return adopt(island, other.copy())
-    return None
+    modifier.node_group, modifier.show_viewport, modifier.show_render = _horizon_nodes(), False, horizon
+    touch.record(sea)
+    note_present(island, True)
+    return sea
 
 
 def _horizon_nodes() -> Any:
     def make(name: str) -> Any:
-        group: Any = bpy.data.node_groups.new(name, "GeometryNodeTree")
+        group = blocks.new("node_groups", name, "GeometryNodeTree")
         for side in "INPUT", "OUTPUT":
             group.interface.new_socket("Geometry", in_out=side, socket_type="NodeSocketGeometry")
         tree = Tree(group)
@@ -132,30 +147,15 @@ def _horizon_nodes() -> Any:
         tree.finish("NodeGroupOutput", moved[0])
         return group
 
-    return shared(bpy.data.node_groups, "Island Sea Horizon", make)
+    return blocks.shared(bpy.data.node_groups, "Island Sea Horizon", make)
 
 
-def put_away(sea: Any) -> None:
-    """A sea that the user has worked on is hidden. Any other is deleted."""
-    mesh = sea.data
-    own_material = [slot.material for slot in sea.material_slots] != [materials.sea()]
-    if (
-        own_material
-        or sea.children
-        or set(sea.modifiers.keys()) - {"Horizon"}
-        or mesh.shape_keys
-        or not _is_as_written(mesh)
-    ):
-        sea.hide_viewport = sea.hide_render = True
-        sea[MARK] = False
+def _put_away(island: Any, sea: Any) -> None:
+    """A sea that the user has made their own is hidden. Any other is deleted."""
+    if not sea or not sea[SEA]:
         return
-    bpy.data.objects.remove(sea)
-    if not mesh.users:
-        bpy.data.meshes.remove(mesh)
-
-
-def release(island: Any) -> None:
-    """Leave the island's sea as an ordinary object."""
-    known.pop(island.session_uid, None)
-    if sea := sea_of(island):
-        del sea[MARK]
+    if family.free_untouched([sea]):
+        blocks.assign(sea, hide_viewport=True, hide_render=True)
+        sea[SEA] = False
+    else:
+        note_present(island, False)

@@ -1,70 +1,112 @@
 """The objects of one chunk: its land and, where it is wet, its sea."""
 
-import re
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 import bpy
 import numpy as np
-from mathutils import Matrix
 
 from ...core.grid import Field
 from ...core.settings import Settings
 from ...core.surface.paint import water_colors
 from ...core.surface.sea import shore_distance
-from ...core.topology import vertex_positions
+from ...core.topology import Topology, vertex_positions
 from ...core.world.chunks import Chunk
 from ...core.world.lod import chunk_topology
 from ..geometry import arrays
 from ..geometry import grid as meshes
+from ..geometry.colors import COLOR
 from ..shading import materials
-from .users import adopt
+from . import blocks, family, touch
+from .marks import CHUNK
 
-MARK = "island_chunk"
 TEXTURE_PERIOD = 128  # chunks; shaders lose precision further out
+UNPROVEN = "unproven"  # in the mark of a stored chunk that has no checksums
 
 Place = tuple[int, int]
 
 
 class Version(NamedTuple):
-    settings: int  # checksum
+    settings: int  # their signature
     step: int  # 1 for every sample, 2 for every other
 
 
-def add_tiles(world: Any, settings: Settings, chunk: Chunk, place: Place, version: Version) -> list[Any]:
-    cells, positions = len(chunk.heights) - 1, vertex_positions(chunk.heights, chunk.size)
-    layers = {"position": positions, meshes.COLOR: chunk.colors, **chunk.attributes}
-    land = _mesh(
-        f"Chunk {place[0]} {place[1]}", cells, version.step, layers, None if settings.faceted else chunk.normals
-    )
-    land.materials.append(materials.land())
-    land[meshes.FACETED] = float(settings.faceted)
-    if settings.faceted:
-        meshes.shade_flat(land)
-    made = [land]
+FROZEN = Version(0, 1)
+
+
+class Sheet(NamedTuple):
+    """What one tile's mesh holds."""
+
+    is_sea: bool
+    topology: Topology
+    layers: dict[str, Field]
+    normals: Field | None
+    faceted: bool
+
+
+def sheets(settings: Settings, chunk: Chunk, step: int) -> list[Sheet]:
+    def sheet(is_sea: bool, layers: dict[str, Field], normals: Field | None) -> Sheet:
+        cells = len(chunk.heights) - 1
+        used, topology = chunk_topology(cells, min(step * (1 + is_sea), cells // 2))
+        flat = {name: each.reshape((cells + 1) ** 2, -1).take(used, 0) for name, each in layers.items()}
+        # Blender would work out a border's normals from one side only, which is right only on level ground.
+        normals = normals.reshape(-1, 3).take(used, 0) if normals is not None and normals[..., :2].any() else None
+        return Sheet(is_sea, topology, flat, normals, settings.faceted and not is_sea)
+
+    land = {"position": vertex_positions(chunk.heights, chunk.size), COLOR: chunk.colors, **chunk.attributes}
+    made = [sheet(False, land, None if settings.faceted else chunk.normals)]
     if settings.sea.enabled and chunk.heights.min() < 0:
         floor = chunk.heights / chunk.size
-        layers = {
+        sea = {
             "position": vertex_positions(np.zeros_like(floor), chunk.size),
-            meshes.COLOR: water_colors(settings.palette, floor),
+            COLOR: water_colors(settings.palette, floor),
             materials.SHORE_DISTANCE: shore_distance(floor),
         }
-        made.append(sea := _mesh(f"Sea {place[0]} {place[1]}", cells, 2 * version.step, layers, None))
-        sea.materials.append(materials.sea())
-        sea[materials.SURF], sea[materials.RIPPLES] = settings.sea.surf, settings.sea.ripples
-    return [_placed(world, mesh, chunk.size, place, version) for mesh in made]
+        made.append(sheet(True, sea, None))
+    return made
 
 
-def _mesh(name: str, cells: int, step: int, layers: dict[str, Field], normals: Field | None) -> Any:
-    used, topology = chunk_topology(cells, min(step, cells // 2))
-    mesh: Any = bpy.data.meshes.new(name)
-    meshes.add_geometry(mesh, len(used), topology)
-    meshes.write_layers(
-        mesh,
-        {key: each if step == 1 else each.reshape((cells + 1) ** 2, -1).take(used, 0) for key, each in layers.items()},
-    )
-    # Blender would work out a border's normals from one side only, which is right only on level ground.
-    if normals is not None and normals[..., :2].any():
-        _set_normals(mesh, normals.reshape(-1, 3).take(used, 0))
+def add_tiles(
+    world: Any,
+    collections: Sequence[Any],
+    settings: Settings,
+    chunk: Chunk,
+    place: Place,
+    version: Version,
+    has_sea: bool,
+) -> None:
+    """`has_sea` says that a sea of the user's lies there already."""
+    made = sheets(settings, chunk, version.step)
+    for sheet in made[:1] if has_sea else made:
+        mesh = _mesh(_name(sheet.is_sea, place), settings, sheet)
+        mesh[materials.OFFSET] = [
+            float((each + TEXTURE_PERIOD // 2) % TEXTURE_PERIOD - TEXTURE_PERIOD // 2) for each in (*place, 0)
+        ]
+        tile = family.new_part(world, _name(sheet.is_sea, place), mesh, collections)
+        tile.location = place[0] * chunk.size, place[1] * chunk.size, 0
+        tile[CHUNK] = {"place": place, "version": version, "location": tile.location, "wet": len(made) > 1}
+        if version != FROZEN:  # without a record, it is the user's
+            touch.record(tile)
+
+
+def _name(is_sea: bool, place: Place) -> str:
+    return f"{'Sea' if is_sea else 'Chunk'} {place[0]} {place[1]}"
+
+
+def _mesh(name: str, settings: Settings, sheet: Sheet) -> Any:
+    mesh = blocks.new("meshes", name)
+    meshes.add_geometry(mesh, len(sheet.layers["position"]), sheet.topology)
+    meshes.write_layers(mesh, sheet.layers | {touch.WRITTEN: sheet.layers["position"]})
+    if sheet.normals is not None:
+        _set_normals(mesh, sheet.normals)
+    if sheet.faceted:
+        meshes.shade_flat(mesh)
+    mesh[meshes.SCALE] = settings.size
+    mesh.materials.append(materials.sea() if sheet.is_sea else materials.land())
+    if sheet.is_sea:
+        mesh[materials.SURF], mesh[materials.RIPPLES] = settings.sea.surf, settings.sea.ripples
+    else:
+        mesh[meshes.FACETED] = float(settings.faceted)
     return mesh
 
 
@@ -75,72 +117,33 @@ def _set_normals(mesh: Any, normals: Field) -> None:
         mesh.normals_split_custom_set_from_vertices(normals)
 
 
-def _placed(world: Any, mesh: Any, size: float, place: Place, version: Version) -> Any:
-    mesh[meshes.SCALE] = size
-    mesh[materials.OFFSET] = [
-        float((each + TEXTURE_PERIOD // 2) % TEXTURE_PERIOD - TEXTURE_PERIOD // 2) for each in (*place, 0)
-    ]
-    tile = adopt(world, bpy.data.objects.new(mesh.name, mesh))
-    tile.location = place[0] * size, place[1] * size, 0
-    tile[MARK] = {
-        "place": place,
-        "version": version,
-        "location": tile.location,
-        "state": _state(tile),
-    }
-    return tile
-
-
-def place_of(tile: Any) -> Place | None:
-    """None for one that was moved, and so leaves its place free."""
-    mark = tile[MARK]
-    east, north = mark["place"].to_list()
-    return (east, north) if tile.location[:] == mark["location"][:] else None
-
-
-def version_of(tile: Any) -> Version:
-    return Version(*tile[MARK]["version"])
-
-
-def _state(tile: Any) -> str:
-    """Everything about a tile that a user might change."""
-    mesh = tile.data
-    names = [name for name in mesh.attributes.keys() if not name.startswith(".")]  # noqa: SIM118
-    sums = [
-        arrays.checksum(arrays.read(mesh, name)) for name in ("position", meshes.COLOR, meshes.UV_MAP) if name in names
-    ]
-    ours = materials.land(), materials.sea()
-    looks = [slot.material in ours for slot in tile.material_slots]
-    counts = map(len, (mesh.polygons, tile.modifiers, tile.constraints, tile.vertex_groups, tile.users_collection))
-    extras = map(bool, (mesh.shape_keys, tile.animation_data, tile.rigid_body, set(tile.keys()) - {MARK, "cycles"}))
-    seen = tile.hide_render, tile.visible_camera, tile.visible_shadow, tile.visible_diffuse, tile.visible_glossy
-    upright = tile.matrix_basis.to_3x3() == Matrix.Identity(3)
-    return str(
-        (re.sub(r"\.\d+$", "", tile.name), sorted(names), sums, looks, *counts, *extras, seen, upright, mesh.users)
+def record_as_made(tile: Any, sums: dict[str, int] | None = None) -> None:
+    """For a tile of an earlier format, with the checksums that it had, or else as its mesh stands."""
+    touch.record(
+        tile, [_name(is_sea(tile), place_of(tile))], materials.sea() if is_sea(tile) else materials.land(), sums
     )
 
 
-def are_untouched(found: list[Any]) -> bool:
-    """Only then may the tiles of one place be freed. A frozen tile has no state."""
-    if any(tile.mode != "OBJECT" or tile.library or not place_of(tile) for tile in found):
-        return False
-    # Two alike are the original and a copy.
-    states = {tile[MARK]["state"] for tile in found}
-    if len(states) < len(found) or states != set(map(_state, found)):
-        return False
-    users = bpy.data.user_map(subset=found).values()
-    return all(isinstance(user, bpy.types.Collection | bpy.types.Scene) for each in users for user in each)
+def is_sea(tile: Any) -> bool:
+    return materials.SURF in tile.data
 
 
-def keep(tile: Any) -> None:
-    """Hand the tile over to the user for good."""
-    if not tile.library:
-        tile[MARK]["state"] = ""
+def place_of(tile: Any) -> Place:
+    east, north = tile[CHUNK]["place"].to_list()
+    return east, north
 
 
-def is_kept(tile: Any) -> bool:
-    return not tile[MARK]["state"]
+def is_in_place(tile: Any) -> bool:
+    return bool(tile.location[:] == tile[CHUNK]["location"][:])
 
 
-def free(tiles: list[Any]) -> None:
-    bpy.data.batch_remove([*tiles, *(tile.data for tile in tiles)])
+def version_of(tile: Any) -> Version:
+    return Version(*tile[CHUNK]["version"])
+
+
+def version_at(found: Sequence[Any]) -> Version | None:
+    """That of one place's tiles. None if the user has deleted or moved one that is not frozen."""
+    if not (land := next((tile for tile in found if not is_sea(tile)), None)):
+        return None
+    version = version_of(land)
+    return version if version == FROZEN or not land[CHUNK].get("wet") or any(map(is_sea, found)) else None

@@ -8,8 +8,10 @@ from typing import Any
 
 import bpy
 
-from ..geometry.grid import COLOR, FACETED, SCALE
-from .nodes import Tree, shared
+from ..geometry.colors import COLOR
+from ..geometry.grid import FACETED, SCALE
+from ..parts import blocks
+from .nodes import Tree
 
 SHORE_DISTANCE = "shore_distance"
 OFFSET = "island_offset"  # of a chunk in its world, so that textures run on across borders
@@ -18,11 +20,11 @@ RIPPLES = "island_ripples"
 
 
 def land() -> Any:
-    return shared(bpy.data.materials, "Island Land", _make_land)
+    return blocks.shared(bpy.data.materials, "Island Land", _make_land)
 
 
 def sea() -> Any:
-    return shared(bpy.data.materials, "Island Sea", _make_sea)
+    return blocks.shared(bpy.data.materials, "Island Sea", _make_sea)
 
 
 class _Surface(Tree):
@@ -69,7 +71,7 @@ class _Surface(Tree):
 
 
 def _make_land(name: str) -> Any:
-    material: Any = bpy.data.materials.new(name)
+    material = blocks.new("materials", name)
     material.diffuse_color, material.roughness = (0.12, 0.2, 0.05, 1), 0.9
     tree = _Surface(material)
     grit = tree.noise(75, 5, 0.72, "3D")
@@ -85,7 +87,7 @@ def _make_land(name: str) -> Any:
 
 
 def _make_sea(name: str) -> Any:
-    material: Any = bpy.data.materials.new(name)
+    material = blocks.new("materials", name)
     material.diffuse_color, material.roughness = (0.01, 0.06, 0.15, 1), 0.3
     tree = _Surface(material)
     ripples = tree.tilted(tree.noise(90, 3, 0.6, "2D"), tree.math("MULTIPLY", tree.setting(RIPPLES), 0.8))

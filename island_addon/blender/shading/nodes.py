@@ -1,23 +1,10 @@
 """Builds node trees from nested calls, and lays them out for reading."""
 
 from collections import Counter
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from typing import Any
 
 import bpy
-
-ROLE = "island_role"  # custom property that finds our data-blocks again, whatever they are renamed to
-
-
-def shared(collection: Any, role: str, make: Callable[[str], Any]) -> Any:
-    """The file's one data-block for this role, made on first use."""
-    # A user's copy has the role too, but not the name.
-    marked = [each for each in collection if each.get(ROLE) == role and not each.library]
-    block = min(marked, key=lambda each: each.name != role, default=None)
-    if block is None:
-        block = make(role)
-        block[ROLE] = role
-    return block
 
 
 class Tree:

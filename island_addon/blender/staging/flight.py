@@ -5,6 +5,7 @@ from typing import Any
 import bpy
 from mathutils import Matrix, Vector
 
+from ..parts import undo
 from .scene import set_up_scene
 
 CHUNKS_A_SECOND = 0.3
@@ -19,6 +20,7 @@ def fly_over(scene: Any, world: Any) -> None:
     start = camera.location.copy()
     space = camera.parent.matrix_world @ camera.matrix_parent_inverse if camera.parent else Matrix()
     north = (space.inverted_safe() @ world.matrix_world).to_3x3() @ Vector((0, world.data.island.size, 0))
+    undo.note_change()  # the first keyframe makes an action
     for frame, share in (scene.frame_end, 1), (scene.frame_start, 0):
         camera.location = start + north * (share * CHUNKS_A_SECOND * frames / scene.render.fps)
         camera.keyframe_insert("location", frame=frame)

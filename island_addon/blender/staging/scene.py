@@ -8,7 +8,8 @@ import numpy as np
 from mathutils import Matrix, Vector
 
 from ..geometry import arrays
-from ..shading.nodes import Tree, shared
+from ..parts import blocks
+from ..shading.nodes import Tree
 from .startup import is_startup_camera, is_startup_lamp, is_startup_world
 
 SUN_BEARING, SUN_HEIGHT = math.radians(250), math.radians(34)
@@ -20,16 +21,16 @@ FILL = 0.92  # share of the picture's width or height that the island takes
 def set_up_scene(scene: Any, island: Any) -> list[str]:
     """Returns which of the user's own "camera" and "world" stay in use."""
     _object(scene, "Island Sun", _make_sun)
-    camera = _object(scene, "Island Camera", lambda name: bpy.data.objects.new(name, bpy.data.cameras.new(name)))
+    camera = _object(scene, "Island Camera", lambda name: blocks.new("objects", name, blocks.new("cameras", name)))
     (_look_down if island.data.island.is_world else _frame)(scene, camera, island)
-    sky = shared(bpy.data.worlds, "Island Sky", _make_sky)
+    sky = blocks.shared(bpy.data.worlds, "Island Sky", _make_sky)
     kept = []
     if scene.camera in {None, camera} or is_startup_camera(scene.camera):
-        scene.camera = camera
+        blocks.assign(scene, camera=camera)
     else:
         kept.append("camera")
     if scene.world is None or is_startup_world(scene.world):
-        scene.world = sky
+        blocks.assign(scene, world=sky)
         for lamp in filter(is_startup_lamp, scene.objects):
             lamp.hide_render = True  # it would fill in the shadows that show the relief
         if (scene.view_settings.view_transform, scene.view_settings.look) == ("AgX", "None"):
@@ -42,10 +43,10 @@ def set_up_scene(scene: Any, island: Any) -> list[str]:
 
 def _object(scene: Any, role: str, make: Any) -> Any:
     def make_in_scene(name: str) -> Any:
-        scene.collection.objects.link(made := make(name))
+        blocks.link(made := make(name), [scene.collection])
         return made
 
-    return shared(scene.objects, role, make_in_scene)
+    return blocks.shared(scene.objects, role, make_in_scene)
 
 
 def _looking_from(bearing: float, height: float) -> Any:
@@ -54,16 +55,16 @@ def _looking_from(bearing: float, height: float) -> Any:
 
 
 def _make_sun(name: str) -> Any:
-    light: Any = bpy.data.lights.new(name, "SUN")
+    light = blocks.new("lights", name, "SUN")
     light.energy, light.color, light.angle = 3.9, (1, 0.93, 0.82), math.radians(1.5)
-    sun = bpy.data.objects.new(name, light)
+    sun = blocks.new("objects", name, light)
     sun.rotation_euler = _looking_from(SUN_BEARING, SUN_HEIGHT).to_euler()
     sun.location.z = 4
     return sun
 
 
 def _make_sky(name: str) -> Any:
-    world = bpy.data.worlds.new(name)
+    world = blocks.new("worlds", name)
     tree = Tree.of(world)
     height = tree.add("ShaderNodeSeparateXYZ", {0: tree.add("ShaderNodeTexCoord")["Generated"]})["Z"]
     color = tree.add("ShaderNodeValToRGB", {0: height})[0]

@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from ..shading.nodes import ROLE
+from ..parts.blocks import ROLE
 
 CAMERA = 7.3589, -6.9258, 4.9583, 1.1093, 0, 0.8149, 50  # location, rotation and lens
 LAMP = 4.0762, 1.0055, 5.9039, 1, 1, 1, 1000, 0.1  # location, colour, power and radius

@@ -5,7 +5,7 @@ from typing import Any
 import bpy
 
 from ..geometry.grid import SCALE
-from ..parts.users import users_of
+from ..parts.family import users_of
 
 _sizes: dict[int, float] = {}  # by session_uid, the size of each mesh when the views last followed it
 

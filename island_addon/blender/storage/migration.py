@@ -1,20 +1,36 @@
-"""Brings an island of an earlier format up to this one, without changing its terrain."""
+"""Brings terrains and parts of an earlier format up to this one, without changing their land."""
 
+import ast
 import json
+from contextlib import suppress
 from typing import Any
 
 from ...core.settings import FORMAT_VERSION
-from ..parts import guides
-from .stored import quietly
+from ..geometry import arrays, colors
+from ..geometry.grid import UV_MAP, grid_of
+from ..parts import guides, tiles, touch
+from ..parts.marks import CHUNK, GUIDE, SEA
+from ..parts.sea import FLOOR, HORIZON, LOOK, land_of
+from ..shading import materials
+from .stored import quietly, read_settings
 
 
 def upgrade(mesh: Any) -> None:
     island = mesh.island
     if island.format_version >= FORMAT_VERSION or mesh.library or mesh.override_library:
         return
-    guides.remember(mesh)
-    # Format 1 had no blending, so its sites keep their form.
-    if any(each.object[guides.MARK] == "SITE" for each in island.guides):
+    if island.format_version < 2:
+        _keep_sharp_sites(mesh)
+    if island.is_world:  # the best clue to the settings of chunks that have no checksums
+        with suppress(ValueError):
+            island.built_from = json.dumps(read_settings(island).as_dict())
+    island.format_version = FORMAT_VERSION
+
+
+def _keep_sharp_sites(mesh: Any) -> None:
+    """Format 1 had no blending, so its sites keep their form."""
+    island = mesh.island
+    if any(each[GUIDE] == "SITE" for each in guides.listed(mesh)):
         if not island.sites.is_property_set("blend"):
             with quietly():
                 island.sites.blend = 0
@@ -22,4 +38,35 @@ def upgrade(mesh: Any) -> None:
             island.built_from = json.dumps(json.loads(island.built_from) | {"sites": {"blend": 0}})
     with quietly():
         island.sites.blend = island.sites.blend  # unassigned, it would follow a later release's default
-    island.format_version = FORMAT_VERSION
+
+
+def upgrade_part(part: Any) -> None:
+    """Before format 3, a sea had no record of what was written, and a chunk had it in its mark."""
+    mesh = part.data
+    if part.type != "MESH" or mesh.library or mesh.is_editmode:
+        return
+    if SEA in part and touch.RECORD not in mesh and grid_of(mesh) and LOOK in mesh:
+        _upgrade_sea(part)
+    elif CHUNK in part and "state" in part[CHUNK]:
+        _upgrade_chunk(part)
+
+
+def _upgrade_sea(sea: Any) -> None:
+    mesh, ours = sea.data, {"faces", "position", colors.COLOR, UV_MAP, materials.SHORE_DISTANCE, HORIZON}
+    arrays.write(mesh, touch.WRITTEN, arrays.read(mesh, "position"))
+    if (water := colors.read(mesh)) is not None:
+        colors.write(mesh, water)
+    mesh[FLOOR] = land_of(sea.parent.data)
+    sums = {name: each for name, each in touch.checksums(mesh).items() if name in ours}
+    touch.record(sea, [f"{sea.parent.name} Sea", ["Horizon", False]], materials.sea(), sums)
+
+
+def _upgrade_chunk(tile: Any) -> None:
+    mark, mesh = tile[CHUNK], tile.data
+    arrays.write(mesh, touch.WRITTEN, arrays.read(mesh, "position"))
+    if state := mark.pop("state"):
+        _, names, sums, *_ = ast.literal_eval(state)
+        present = {name: each for name, each in touch.checksums(mesh).items() if name in {"faces", *names}}
+        tiles.record_as_made(tile, present | dict(zip(("position", colors.COLOR, UV_MAP), sums, strict=True)))
+    elif tiles.version_of(tile) != tiles.FROZEN:
+        mark[tiles.UNPROVEN] = True

@@ -75,8 +75,12 @@ def property_classes(group: type[Group], on_change: Callable[[Any], None]) -> li
             ),
             "sculpting": bpy.props.PointerProperty(type=bpy.types.ID, description="Holds sculpted heights", **hidden),
             "painting": bpy.props.PointerProperty(type=bpy.types.ID, description="Holds painted colours", **hidden),
-            "guide_owner_uid": bpy.props.IntProperty(description="The object whose guides were last used", **hidden),
-            "sea_uid": bpy.props.IntProperty(description="The sea that a copy of the island should copy", **hidden),
+            "finest": bpy.props.PointerProperty(
+                type=bpy.types.ID, description="Holds weights and attributes from other resolutions", **hidden
+            ),
+            "own_resolution": bpy.props.IntVectorProperty(
+                size=2, description="The resolution before a preset set its own, and that one", **hidden
+            ),
             "guides": bpy.props.CollectionProperty(
                 type=classes[-1], description="So that appending brings them", **hidden
             ),

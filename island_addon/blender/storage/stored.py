@@ -87,3 +87,8 @@ def write_settings(island: Any, settings: Settings) -> None:
     with quietly():
         _write(island, settings)
     island.format_version = FORMAT_VERSION
+
+
+def is_newer(mesh: Any) -> bool:
+    """Whether a later release made it, which may have stored things that this one would lose."""
+    return bool((island := stored(mesh)) and island.format_version > FORMAT_VERSION)

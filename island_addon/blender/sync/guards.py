@@ -5,10 +5,11 @@ from typing import Any, NamedTuple
 
 import bpy
 
-from ...core.settings import FORMAT_VERSION
 from ..geometry import arrays
-from ..geometry.grid import UV_MAP, grid_of, recorded_checksums
-from ..parts.users import users_of
+from ..geometry.colors import COLOR
+from ..geometry.grid import UV_MAP, differs, grid_of, is_in_order, recorded_checksums
+from ..parts.family import users_of
+from ..storage.stored import is_newer
 
 
 class Hold(NamedTuple):
@@ -17,13 +18,29 @@ class Hold(NamedTuple):
     passing: bool = False  # the rebuild follows by itself once the reason is gone
 
 
+NEWER = "This terrain was made by a newer Island Generator. Update the add-on to change or export it."
+
+holds: dict[int, Hold] = {}  # by the mesh's session_uid, why its last rebuild stopped
+
+
+def hold_for(error: ValueError | MemoryError) -> Hold:
+    return Hold(
+        "There is not enough memory. Choose a lower resolution." if isinstance(error, MemoryError) else f"{error}."
+    )
+
+
+def refuse_newer(mesh: Any) -> None:
+    if is_newer(mesh):
+        raise ValueError(NEWER)
+
+
 def locked(mesh: Any) -> Hold | None:
     """Cheap enough for every redraw."""
     active = bpy.context.view_layer and bpy.context.view_layer.objects.active
     if mesh.library or mesh.override_library:
         reason = "The mesh is linked from a library. Change it there, or use Object > Relations > Make Local > All."
-    elif mesh.island.format_version > FORMAT_VERSION:
-        reason = "This island was made by a newer Island Generator. Update the add-on to change it."
+    elif is_newer(mesh):
+        reason = NEWER
     elif mesh.is_editmode:
         reason = "The mesh is in Edit Mode. Return to Object Mode to change the island."
     elif active and active.mode == "SCULPT" and active.data == mesh:
@@ -39,15 +56,11 @@ def edited(mesh: Any) -> Hold | None:
     recorded = recorded_checksums(mesh)
     if recorded and not grid_of(mesh):
         return Hold("Vertices or faces were added or removed by hand, and a rebuild would undo that.", True)
-    for name, checksum in recorded.items():
-        if name in mesh.attributes and arrays.checksum(arrays.read(mesh, name)) != checksum:
-            what = (
-                "Vertices were moved in a way that heights cannot hold"
-                if name == "position"
-                else f"'{name}' was edited"
-            )
-            return Hold(f"{what}, and a rebuild would undo that.", True)
-    return None
+    if not (name := next((name for name in recorded if differs(mesh, name, recorded)), None)):
+        return None
+    what = "Vertices were moved in a way that heights cannot hold" if name == "position" else f"'{name}' was edited"
+    what = what if is_in_order(mesh) else "The vertices were put in another order"
+    return Hold(f"{what}, and a rebuild would undo that.", True)
 
 
 def name_taken(mesh: Any, names: Iterable[str]) -> Hold | None:
@@ -64,7 +77,7 @@ def lost_by_regridding(mesh: Any, uvs_edited: bool) -> Hold | None:
     lost = [
         f"'{each.name}'"
         for each in mesh.attributes
-        if each.name != UV_MAP
+        if each.name not in {UV_MAP, COLOR}
         and (not each.name.startswith(".") or each.name == ".uv_seam")
         and (each.domain in {"EDGE", "CORNER"} or each.data_type not in arrays.LAYOUTS)
         and (each.data_type != "BOOLEAN" or arrays.read(mesh, each.name).any())

@@ -6,55 +6,49 @@ import numpy as np
 
 from ...core.art.heightfield import as_heightfield
 from ...core.art.layers import sculpt_layer
-from ...core.grid import Field
+from ...core.grid import Field, Mask
 from ...core.topology import vertex_positions
-from ..geometry import arrays
+from ..geometry import arrays, colors
 from ..geometry import grid as meshes
 from ..parts import holders
+from . import transforms
 
 
 def capture(mesh: Any) -> bool:
-    """Returns whether any edit became a layer."""
-    grid, recorded = meshes.grid_of(mesh), meshes.recorded_checksums(mesh)
-    if not grid or mesh.is_editmode or not all(name in mesh.attributes for name in meshes.BASELINES.values()):
+    """Returns whether any edit was taken in, as a layer or as the object's transform."""
+    if mesh.is_editmode or (before := meshes.written_heights(mesh)) is None or not meshes.is_in_order(mesh):
         return False
-    now = {name: arrays.read(mesh, name) for name in recorded if name in mesh.attributes}
-    edited = {name: each for name, each in now.items() if arrays.checksum(each) != recorded[name]}
-    edited = {
-        name: each for name, each in edited.items() if name in meshes.BASELINES and len(each) == len(mesh.vertices)
-    }
-    before = {name: arrays.read(mesh, meshes.BASELINES[name]).reshape(grid.shape) for name in edited}
-    edited = {name: each.reshape(*grid.shape, -1) for name, each in edited.items()}
-    if not all(np.isfinite(each).all() for each in edited.values()):
-        return False
-    kept = dict(edited)
-    if "position" in edited and not _keep_heights(mesh, edited["position"], before["position"]):
-        del kept["position"]
-    if meshes.COLOR in edited:
-        _keep_colors(mesh, edited[meshes.COLOR], before[meshes.COLOR])
+    moved, recorded = transforms.return_to_objects(mesh), meshes.recorded_checksums(mesh)
+    edited = [name for name in ("position", colors.COLOR) if meshes.differs(mesh, name, recorded)]
+    kept = {}
+    if "position" in edited and (heights := _keep_heights(mesh, before)) is not None:
+        # The vertices return to the grid, as the next capture expects them.
+        kept["position"] = vertex_positions(heights, mesh[meshes.SCALE])
+    if colors.COLOR in edited and (paint := colors.paint_on(mesh, before.shape)):
+        _keep_colors(mesh, *paint)
+        kept[colors.COLOR] = paint[0]
     if kept:
         meshes.write_tracked(mesh, kept, recorded | meshes.checksums_of(kept))
-    return bool(kept)
+    return moved or bool(kept)
 
 
-def _keep_heights(mesh: Any, positions: Field, before: Field) -> bool:
-    size = mesh[meshes.SCALE]
+def _keep_heights(mesh: Any, before: Field) -> Field | None:
+    size, positions = mesh[meshes.SCALE], arrays.read(mesh, "position").reshape(*before.shape, 3)
     shifts = (positions - vertex_positions(before, size))[..., :2] * ((max(before.shape) - 1) / size)
-    if (heights := as_heightfield(shifts, positions[..., 2])) is None:
-        return False
+    if not np.isfinite(positions).all() or (heights := as_heightfield(shifts, positions[..., 2])) is None:
+        return None
     # Each resolution starts a new layer, so that none is ever blurred by resampling.
     stack = [each.values for each in holders.load(mesh.island.sculpting)]
     earlier = stack.pop() if stack and stack[-1].shape == (*before.shape, 3) else None
     holders.store(mesh.island, "sculpting", [*stack, sculpt_layer(before, heights, size, earlier)])
-    # The vertices return to the grid, as the next capture expects them.
-    positions[:] = vertex_positions(heights, size)
-    return True
+    return heights
 
 
-def _keep_colors(mesh: Any, colors: Field, before: Field) -> None:
-    brushed = (meshes.baseline_of(colors) != before)[..., None]
-    layer = np.where(brushed, np.dstack([colors[..., :3], np.ones_like(before)]), np.float32(0))
+def _keep_colors(mesh: Any, paint: Field, brushed: Mask) -> None:
+    if not brushed.any():
+        return
+    layer = np.where(brushed[..., None], np.dstack([paint[..., :3], np.ones(brushed.shape, np.float32)]), np.float32(0))
     stack = [each.values for each in holders.load(mesh.island.painting)]
     if stack and stack[-1].shape == layer.shape:
-        layer = np.where(brushed, layer, stack.pop())
+        layer = np.where(brushed[..., None], layer, stack.pop())
     holders.store(mesh.island, "painting", [*stack, layer])

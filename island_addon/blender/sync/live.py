@@ -9,21 +9,23 @@ from typing import Any
 
 import bpy
 
-from ...core import pipeline
+from ...core import memory, pipeline
 from ...core.inputs import Inputs
 from ...core.settings import Settings
 from ...core.steps import Task
-from ..parts import guides, sea
+from ..parts import guides, keeping, sea
 from ..staging import viewport
 from ..storage import migration
 from ..storage.build_record import built_settings, is_current
-from ..storage.stored import read_settings, stored, write_settings
+from ..storage.stored import quietly, read_settings, stored, write_settings
 from ..world import streaming
-from . import guards, handwork, render_job
+from . import guards, handwork, poses, render_job, transforms
+from .guards import holds
 from .rebuild import HeldError, Rebuild
 from .sources import read_inputs
 
 AT_ONCE = 0.03  # seconds of work that are done inside the edit itself
+BYTES_PER_VERTEX = 350  # of an island's mesh and the arrays that make it
 SLICE = 0.01  # a timer tick takes no further step after this long
 
 
@@ -33,9 +35,7 @@ class Job:
     task: Task[None]
 
 
-# Both by the mesh's session_uid, which outlives undo.
-jobs: dict[int, Job] = {}
-holds: dict[int, guards.Hold] = {}
+jobs: dict[int, Job] = {}  # by the mesh's session_uid, which outlives undo
 
 
 def find_mesh(uid: int) -> Any:
@@ -51,27 +51,34 @@ def request(mesh: Any, at_once: bool = False, discard_edits: bool = False, input
     """Bring the mesh up to date, or note in `holds` why not. `inputs_only` says that no setting was touched."""
     if not (island := stored(mesh)):
         return
+    keeping.follow()
     migration.upgrade(mesh)
-    if island.is_world:
-        streaming.after_change(bpy.context.scene)
-        return
     uid = mesh.session_uid
     earlier = jobs.pop(uid, None)
-    holds.pop(uid, None)
+    was_waiting = holds.pop(uid, None) or earlier or uid in keeping.disturbed
+    keeping.disturbed.discard(uid)
     if hold := guards.locked(mesh):
         holds[uid] = hold
         return
     try:
         settings = read_settings(island)
-        guides.keep_in_step(mesh)
+        if island.is_world:
+            streaming.after_settings(mesh, settings)
+            return
+        if transforms.may_have_moved(mesh):
+            transforms.return_to_objects(mesh)
+        guides.follow_size(mesh)
         inputs = read_inputs(mesh)
+        poses.remember(mesh, digest := inputs.digest())
+        if is_current(island, settings) and island.built_inputs == digest and not discard_edits:
+            sea.update(mesh, settings)
+            return
+        if inputs_only and island.built_inputs == digest and not was_waiting:
+            return
+        memory.require(BYTES_PER_VERTEX * settings.resolution**2, "This resolution", "Choose a lower one")
         at_once = at_once or bpy.app.background or _is_quick(settings, inputs)
     except ValueError as error:
-        holds[uid] = guards.Hold(f"{error}.")
-        return
-    if is_current(island, settings) and island.built_inputs == inputs.digest() and not discard_edits:
-        if not inputs_only:
-            sea.update(mesh, settings)
+        holds[uid] = guards.hold_for(error)
         return
     if inputs_only and earlier and (earlier.rebuild.settings, earlier.rebuild.inputs) == (settings, inputs):
         jobs[uid] = earlier
@@ -102,10 +109,8 @@ def _advance(uid: int, job: Job, seconds: float = math.inf) -> None:
     except HeldError as error:
         holds[uid] = error.hold
         captured = error.hold.discardable and handwork.capture(job.rebuild.find_mesh())
-    except ValueError as error:
-        holds[uid] = guards.Hold(f"{error}.")
-    except MemoryError:
-        holds[uid] = guards.Hold("There is not enough memory. Choose a lower resolution.")
+    except (ValueError, MemoryError) as error:
+        holds[uid] = guards.hold_for(error)
     finally:
         if not going:
             jobs.pop(uid, None)
@@ -135,11 +140,13 @@ def finish_all(*_: Any) -> None:
 
 
 def cancel_all() -> None:
-    """Return each unfinished island to the settings and shape that it last had whole."""
+    """Return each unfinished island to the settings, guides and shape that it last had whole."""
     for uid, job in _live_jobs():
         mesh = find_mesh(uid)
         if earlier := built_settings(mesh.island):
             write_settings(mesh.island, earlier)
+            with quietly():
+                poses.restore(mesh)
             if job.rebuild.covered:
                 with suppress(HeldError):
                     job.rebuild.uncover()

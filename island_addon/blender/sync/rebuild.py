@@ -10,12 +10,13 @@ from ...core.inputs import Inputs
 from ...core.settings import Settings
 from ...core.steps import Steps, finish, part
 from ...core.topology import grid_topology
-from ..geometry import arrays
+from ..geometry import arrays, colors
 from ..geometry import grid as meshes
 from ..geometry.regrid import regrid
-from ..parts import sea
+from ..parts import holders, sea
 from ..staging import viewport
 from ..storage.build_record import record_build
+from ..storage.stored import read_settings
 from . import guards
 
 PREVIEW_AFTER = 0.12  # seconds; a shorter wait is better than a flicker of coarse land
@@ -47,7 +48,8 @@ class Rebuild:
         terrain = yield from part(pipeline.build(settings, self.inputs), 0, 0.9)
         grid = meshes.Grid(terrain.heights.shape, settings.faceted)
         topology, uvs_edited = None, False
-        if meshes.grid_of(self.find_mesh()) != grid:
+        reordered = self.discard_edits and not meshes.is_in_order(self.find_mesh())
+        if reordered or meshes.grid_of(self.find_mesh()) != grid:
             topology = yield from part(grid_topology(*grid), 0.9, 0.93)
             uvs_edited = yield from part(self._uvs_edited(), 0.93, 0.95)
         layers, checksums = meshes.prepared(terrain)
@@ -59,7 +61,8 @@ class Rebuild:
         if topology:
             if not self.discard_edits:
                 _obey(guards.lost_by_regridding(mesh, uvs_edited))
-            regrid(mesh, grid, topology)
+            finest = holders.load_finest(mesh.island)
+            holders.store_finest(mesh.island, regrid(mesh, grid, topology, recorded, finest, self.discard_edits))
         for name in recorded.keys() - layers.keys():
             if name in mesh.attributes:
                 mesh.attributes.remove(mesh.attributes[name])
@@ -70,7 +73,7 @@ class Rebuild:
             if intact.get(name) != checksums[name] or name not in mesh.attributes
         }
         meshes.write_tracked(mesh, changed, checksums)
-        self._finish(mesh, terrain.heights, reshaped="position" in changed)
+        self._finish(mesh, terrain.heights)
 
     def _uvs_edited(self) -> Steps[bool]:
         if not (grid := meshes.grid_of(self.find_mesh())):
@@ -80,13 +83,18 @@ class Rebuild:
         _obey(guards.locked(mesh := self.find_mesh()))
         return meshes.UV_MAP in mesh.attributes and arrays.checksum(arrays.read(mesh, meshes.UV_MAP)) != original
 
-    def _finish(self, mesh: Any, heights: Field, reshaped: bool) -> None:
+    def _finish(self, mesh: Any, heights: Field) -> None:
         settings = self.settings
-        viewport.follow_size(mesh)  # notes the size before
-        mesh[meshes.SCALE], mesh[meshes.FACETED] = settings.size, float(settings.faceted)
+        self._note_size(mesh, settings.size)
+        mesh[meshes.FACETED] = float(settings.faceted)
         record_build(mesh.island, settings, self.inputs)
-        sea.update(mesh, settings, heights, reshaped)
-        viewport.see_as_far_as(settings.size)
+        sea.update(mesh, settings, heights)
+
+    @staticmethod
+    def _note_size(mesh: Any, size: float) -> None:
+        viewport.follow_size(mesh)  # notes the size before
+        mesh[meshes.SCALE] = size
+        viewport.see_as_far_as(size)
         viewport.follow_size(mesh)
 
     def _checked_mesh(self) -> Any:
@@ -102,9 +110,12 @@ class Rebuild:
         yield 0
         mesh = self._checked_mesh()
         if not mesh.island.previewing:
-            self.covered = {name: arrays.read(mesh, name) for name in layers if name in mesh.attributes}
+            self.covered = {"position": arrays.read(mesh, "position")}
+            if (shown := colors.read(mesh)) is not None:
+                self.covered[colors.COLOR] = shown
         mesh.island.previewing = True
         meshes.write_tracked(mesh, layers, meshes.recorded_checksums(mesh) | checksums)
+        self._note_size(mesh, self.settings.size)
         sea.update(mesh, self.settings, coarse.heights)
         yield 0
 
@@ -113,6 +124,7 @@ class Rebuild:
         mesh = self._checked_mesh()
         meshes.write_tracked(mesh, self.covered, meshes.recorded_checksums(mesh) | meshes.checksums_of(self.covered))
         mesh.island.previewing = False
+        self._note_size(mesh, read_settings(mesh.island).size)
 
 
 def _obey(hold: guards.Hold | None) -> None:

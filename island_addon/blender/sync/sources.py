@@ -6,7 +6,7 @@ from ...core.inputs import Data, Inputs
 from ..geometry.grid import grid_of
 from ..geometry.weights import read_weights
 from ..parts import guides, holders
-from ..parts.users import users_of
+from ..parts.family import users_of
 
 
 def _erosion_mask(mesh: Any) -> Data | None:

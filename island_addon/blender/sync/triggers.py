@@ -1,67 +1,90 @@
-"""Asks for a rebuild when something other than a slider has changed: a mode, an undo, a guide or a mask."""
+"""Asks for a rebuild when something other than a slider has changed: a mode, an undo, a guide, a mask or a copy."""
 
 from contextlib import suppress
 from typing import Any
 
 import bpy
 
-from ..parts import guides
+from ..parts import family, keeping, sea
+from ..parts.marks import CHUNK, GUIDE
 from ..staging import viewport
 from ..storage.build_record import is_current
 from ..storage.stored import read_settings, stored
-from . import guards, live
-
-_object_counts = 0, 0
+from . import guards, live, transforms
 
 
-def after_evaluation(*_: Any) -> None:
-    """Catch up with changes that had to wait, as for the end of Edit Mode."""
-    for uid in [uid for uid, hold in live.holds.items() if hold.passing]:
+def catch_up() -> None:
+    """With changes that had to wait, as for the end of Edit Mode."""
+    for uid in [uid for uid, hold in guards.holds.items() if hold.passing]:
         if not stored(mesh := live.find_mesh(uid)):
-            del live.holds[uid]
+            del guards.holds[uid]
         elif not guards.locked(mesh):
             live.request(mesh)
 
 
-def after_undo(*_: Any) -> None:
+def follow_objects() -> None:
+    """After objects came or went."""
+    keeping.follow()
+    for uid in list(keeping.disturbed):
+        if stored(mesh := live.find_mesh(uid)) and not mesh.island.is_world:
+            live.request(mesh, inputs_only=True)
+        keeping.disturbed.discard(uid)
+
+
+def after_undo() -> None:
     """An undo step is stored before a slow rebuild ends, so it may hold new settings with old land."""
     live.forget()
+    keeping.doubt()
+    context: Any = bpy.context
+    context.view_layer.update()  # objects that undo has read again have no world matrices yet
+    follow_objects()
     for mesh in bpy.data.meshes:
-        if (island := stored(mesh)) and mesh.users and not guards.locked(mesh):
+        if (island := stored(mesh)) and mesh.users and not island.is_world and not guards.locked(mesh):
             viewport.follow_size(mesh)
             with suppress(ValueError):
-                if not is_current(island, read_settings(island)):
+                settings = read_settings(island)
+                if not is_current(island, settings) or island.built_inputs or island.guides:
                     live.request(mesh)
-                elif island.built_inputs or island.guides:
-                    follow_inputs(mesh)
+                else:
+                    sea.update(mesh, settings)
 
 
-def follow_inputs(mesh: Any) -> None:
-    """Rebuild if guides or weights have changed since the last build began."""
-    if not guards.locked(mesh) and not mesh.island.is_world:
-        live.request(mesh, inputs_only=True)
+def follow_updates(depsgraph: Any) -> None:
+    # A list, since freeing any data-block leaves the depsgraph's own one dangling.
+    updates: list[Any] = [
+        (each.id.original, each.is_updated_geometry)
+        for each in depsgraph.updates
+        if isinstance(each.id, bpy.types.Object)
+    ]
+    meshes = set()
+    for thing, reshaped in updates:
+        if stored(thing.data):
+            _note_placement(thing, reshaped)
+            # Heights that moved under a brush would upset its stroke, so a mask waits for Object Mode.
+            if thing.mode == "OBJECT" and thing.data.island.erosion_mask:
+                meshes.add(thing.data)
+        elif family.kind_of(thing):
+            _note_part(thing)
+            if GUIDE in thing and thing.parent and stored(thing.parent.data):
+                meshes.add(thing.parent.data)
+    for mesh in meshes:
+        if not guards.locked(mesh) and not mesh.island.is_world:
+            live.request(mesh, inputs_only=True)
 
 
-def follow_guides(depsgraph: Any) -> None:
-    global _object_counts
-    touched: list[Any] = [update.id.original for update in depsgraph.updates if isinstance(update.id, bpy.types.Object)]
-    moved = [each for each in touched if guides.MARK in each]
-    meshes = {each.parent.data for each in moved if each.parent}
-    # Heights that moved under a brush would upset its stroke, so a mask waits for Object Mode.
-    meshes |= {
-        each.data for each in touched if each.mode == "OBJECT" and stored(each.data) and each.data.island.erosion_mask
-    }
-    # A guide was deleted, which leaves it in the file while the island points to it, or an island was copied.
-    counts = len(bpy.data.objects), len(depsgraph.scene.objects)
-    if moved or counts != _object_counts:
-        guided: list[Any] = [
-            mesh for mesh in bpy.data.meshes if mesh.users and (island := stored(mesh)) and island.guides
-        ]
-        meshes |= {
-            mesh
-            for mesh in guided
-            if counts != _object_counts or any(each.object in moved for each in mesh.island.guides)
-        }
-    _object_counts = counts
-    for mesh in filter(stored, meshes):
-        follow_inputs(mesh)
+def _note_placement(terrain: Any, reshaped: bool) -> None:
+    before = keeping.placements.get(terrain.session_uid)
+    keeping.placements[terrain.session_uid] = terrain.matrix_world.copy()
+    moved = reshaped and before is not None and before != terrain.matrix_world and not guards.locked(terrain.data)
+    if moved and transforms.may_have_moved(terrain.data):
+        terrain.data[transforms.APPLIED] = True
+    if (stamp := family.stamp_of(terrain)) and stamp.mesh != terrain.data.session_uid:
+        keeping.doubt()
+
+
+def _note_part(part: Any) -> None:
+    stamp, parent = family.stamp_of(part), part.parent
+    if (stamp.terrain if stamp else 0) != (parent.session_uid if parent and stored(parent.data) else 0):
+        keeping.doubt()
+    if CHUNK in part:
+        keeping.note_chunk(part)

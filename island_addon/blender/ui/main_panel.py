@@ -66,14 +66,14 @@ class MainPanel(IslandPanel):
 
 
 def current_hold(mesh: Any) -> guards.Hold | None:
-    if hold := guards.locked(mesh) or live.holds.get(mesh.session_uid):
+    if hold := guards.locked(mesh) or guards.holds.get(mesh.session_uid):
         return hold
     try:
         settings = read_settings(mesh.island)
         if mesh.island.is_world or mesh.session_uid in live.jobs or is_current(mesh.island, settings):
             return None
     except ValueError as error:
-        return guards.Hold(f"{error}.")
+        return guards.hold_for(error)
     return guards.Hold("The mesh does not show these settings yet.")
 
 

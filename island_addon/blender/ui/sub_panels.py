@@ -11,6 +11,7 @@ from ..operators.art import ClearLayer, DrawGuide, MakeEditable
 from ..operators.exporting import ExportGameMesh, ExportHeightmap
 from ..operators.world import ExportRegion, FreezeRegion
 from ..parts import guides
+from ..parts.marks import GUIDE
 from ..sync import guards
 from .main_panel import IslandPanel
 from .rows import draw_rows
@@ -20,7 +21,7 @@ GROUPS = groups(Settings)
 
 def _now(context: Any) -> set[str]:
     island = active_island(context)
-    drawn = [each[guides.MARK] for each in guides.guides_of(island) if each.data.splines]
+    drawn = [each[GUIDE] for each in guides.listed(island.data) if each.data.splines]
     return circumstances(island.data.island, island.data.island.is_world, drawn)
 
 

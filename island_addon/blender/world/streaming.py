@@ -1,56 +1,46 @@
-"""Keeps the chunks around the viewer in the scene. All state is read from the scene, so undo cannot confuse it."""
+"""Decides when each world is brought up to date, and around which point."""
 
-import json
+import math
 import time
-import zlib
-from collections import defaultdict
-from dataclasses import replace
-from functools import lru_cache
-from typing import Any
+from typing import Any, NamedTuple
 
 import bpy
 from mathutils import Vector
 
 from ...core.settings import Settings
-from ...core.steps import Task, finish
+from ...core.steps import Task
 from ...core.world import chunks
-from ...core.world.lod import wanted_chunks
-from ..parts import tiles
-from ..parts.tiles import Place, Version
+from ..parts import keeping
+from ..parts.tiles import Place
 from ..staging import viewport
-from ..storage.stored import read_settings, stored
-from ..sync import render_job
-from .transforms import return_transform
+from ..storage import migration
+from ..storage.stored import read_settings
+from ..sync import guards, render_job
+from . import filling
+from .thawing import thaw
 
 SLICE = 0.015
 IDLE = 0.1
 
-_building: dict[tuple[Settings, Place], Task[chunks.Chunk]] = {}  # at most one, which a timer is part way through
-_homes: dict[int, tuple[int, Any]] = {}  # by session_uid, each tile's world and its matrix when last seen
+
+class _Stream(NamedTuple):
+    """Its steps hold objects, so it is dropped once any may have come or gone."""
+
+    settings: Settings
+    revision: int
+    centre: Place
+    own: set[Place]  # found to be the user's
+    task: Task[None] | None
+
+
+_streams: dict[int, _Stream] = {}  # by the world's session_uid
 _rendering = False
 _busy = False
 
 
-def is_world(mesh: Any) -> bool:
-    return bool((island := stored(mesh)) and island.is_world)
-
-
 def _worlds(scene: Any) -> list[Any]:
-    return [each for each in scene.objects if is_world(each.data) and not each.library and each.users_collection]
-
-
-@lru_cache(maxsize=8)
-def signature(settings: Settings) -> int:
-    """Of what decides a chunk. Values at their defaults are left out, so that new parameters change no old sum."""
-
-    def changed(values: dict[str, Any], defaults: dict[str, Any]) -> dict[str, Any]:
-        differing = {key: value for key, value in values.items() if value != defaults[key]}
-        return {
-            key: changed(value, defaults[key]) if isinstance(value, dict) else value for key, value in differing.items()
-        }
-
-    settings = replace(settings, world=replace(settings.world, distance=Settings.world.distance))
-    return zlib.crc32(json.dumps(changed(settings.as_dict(), Settings().as_dict()), sort_keys=True).encode()) >> 1
+    found = (each for each in keeping.terrains() if each.data.island.is_world)
+    return [each for each in found if scene.objects.get(each.name) == each]
 
 
 def focus(world: Any, scene: Any, depsgraph: Any = None) -> tuple[float, float]:
@@ -64,109 +54,62 @@ def focus(world: Any, scene: Any, depsgraph: Any = None) -> tuple[float, float]:
     return local.x / world.data.island.size, local.y / world.data.island.size
 
 
-def _tiles_by_place(world: Any) -> dict[Place | None, list[Any]]:
-    found = defaultdict(list)
-    for child in world.children:
-        if tiles.MARK in child:
-            found[tiles.place_of(child)].append(child)
-    return found
-
-
-def _release(found: list[Any]) -> bool:
-    """Free the tiles of one place, unless the user has made any of them their own."""
-    if not found:
-        return True
-    if tiles.are_untouched(found):
-        tiles.free(found)
-        return True
-    for tile in found:
-        tiles.keep(tile)
-    return False
-
-
 def update(world: Any, point: tuple[float, float], deadline: float) -> bool:
     """Work until the world is complete, and return True, or until the deadline passes."""
+    keeping.follow()
+    migration.upgrade(world.data)
     try:
         settings = read_settings(world.data.island)
-    except ValueError:  # the panel names the bad value
+        stream = _stream(world, settings, point)
+        if stream.task and stream.task.work(deadline - time.perf_counter()):
+            _streams[world.session_uid] = stream = stream._replace(task=None)
+    except (ValueError, MemoryError) as error:
+        guards.holds[world.data.session_uid] = guards.hold_for(error)
+        _streams.pop(world.session_uid, None)
         return True
-    current, wanted = signature(settings), wanted_chunks(*point, settings.world.distance)
-    by_place = _tiles_by_place(world)
-    if None in by_place and return_transform(world):
-        by_place = _tiles_by_place(world)
-    present = {place: found for place, found in by_place.items() if place}
-    kept = {place for place, found in present.items() if any(map(tiles.is_kept, found))}
-    for place in present.keys() - wanted.keys() - kept:
-        _release(present[place])
-        if time.perf_counter() > deadline:
-            return False
-    for place, step in wanted.items():
-        version, found = Version(current, step), present.get(place, [])
-        if place in kept or (found and tiles.version_of(found[0]) == version):
-            continue
-        if time.perf_counter() > deadline or not (chunk := _chunk(settings, place, deadline)):
-            return False
-        if _release(found):
-            tiles.add_tiles(world, settings, chunk, place, version)
-    return True
+    finally:
+        keeping.accept()
+    guards.holds.pop(world.data.session_uid, None)
+    return stream.task is None
 
 
-def _chunk(settings: Settings, place: Place, deadline: float) -> chunks.Chunk | None:
-    task = _building.pop((settings, place), None) or Task(chunks.chunk_steps(settings, *place))
-    _building.clear()
-    if task.work(deadline - time.perf_counter()):
-        return task.result
-    _building[settings, place] = task
-    return None
-
-
-def freeze(world: Any, places: list[Place]) -> int:
-    """Give the places full-resolution meshes that streaming leaves alone. Returns how many it made."""
-    settings, present, count = read_settings(world.data.island), _tiles_by_place(world), 0
-    for place in places:
-        if _release(present[place]):
-            chunk = finish(chunks.chunk_steps(settings, *place))
-            for tile in tiles.add_tiles(world, settings, chunk, place, Version(0, 1)):
-                tiles.keep(tile)
-            count += 1
-    return count
-
-
-def _sweep(scene: Any) -> None:
-    """Blender leaves a deleted world's children behind, and drops its transform from them."""
-    found = [each for each in scene.objects if tiles.MARK in each]
-    for tile in [each for each in found if not each.parent and each.session_uid in _homes]:
-        world, matrix = _homes.pop(tile.session_uid)
-        if any(each.session_uid == world for each in bpy.data.objects):  # it was only unparented
-            tiles.keep(tile)
-        elif not _release([tile]):
-            tile.matrix_basis = matrix @ tile.matrix_basis
-
-
-def _note_homes(world: Any) -> None:
-    home = world.session_uid, world.matrix_world.copy()
-    for uid in [uid for uid, (owner, _) in _homes.items() if owner == home[0]]:
-        del _homes[uid]
-    _homes.update({each.session_uid: home for each in world.children})
+def _stream(world: Any, settings: Settings, point: tuple[float, float]) -> _Stream:
+    centre, earlier = (round(point[0]), round(point[1])), _streams.get(world.session_uid)
+    own: set[Place] = set()
+    if earlier and earlier[:2] == (settings, keeping.revision):
+        if earlier.centre == centre:
+            return earlier
+        own = earlier.own
+    task = Task(filling.fill(world, settings, point, own))
+    stream = _streams[world.session_uid] = _Stream(settings, keeping.revision, centre, own, task)
+    return stream
 
 
 def complete(scene: Any, depsgraph: Any = None) -> None:
     """Bring every world of the scene wholly up to date."""
     global _busy
+    if _busy:
+        return
     points = [(world, focus(world, scene, depsgraph)) for world in _worlds(scene)]
 
     def work() -> None:
-        _sweep(scene)
         for world, point in points:
-            update(world, point, float("inf"))
-            _note_homes(world)
+            update(world, point, math.inf)
 
-    if not _busy and (points or _homes):
+    if points:
         _busy = True
         try:
             render_job.run_safely(work)
         finally:
             _busy = False
+
+
+def after_settings(mesh: Any, settings: Settings) -> None:
+    filling.check_fits(settings)
+    for world in keeping.terrains():
+        if world.data == mesh:
+            thaw(world, settings)
+    after_change(bpy.context.scene)
 
 
 def after_change(scene: Any, depsgraph: Any = None) -> None:
@@ -194,13 +137,9 @@ def tick() -> float:
     scene, deadline = bpy.context.scene, time.perf_counter() + SLICE
     if _rendering or bpy.app.is_job_running("RENDER") or bpy.context.mode != "OBJECT":
         return IDLE
-    _sweep(scene)
-    done = all(update(world, focus(world, scene), deadline) for world in _worlds(scene))
-    for world in _worlds(scene):
-        _note_homes(world)
-    return IDLE if done else 0.001
+    return IDLE if all(update(world, focus(world, scene), deadline) for world in _worlds(scene)) else 0.001
 
 
 def stop() -> None:
-    _building.clear()
+    _streams.clear()
     chunks.results.clear()

@@ -1,36 +1,32 @@
-"""Keeps a world whole when its transform is applied."""
+"""Keeps a world whole when a transform is applied to it, to its chunks, or to both."""
 
 from typing import Any
 
 import numpy as np
 from mathutils import Matrix
 
-from ..parts import tiles
+from ..parts import applied, touch
 
 
-def return_transform(world: Any) -> bool:
+def gather(world: Any, tiles: list[Any]) -> None:
     """Applying a world's transform moves it onto every chunk, where it would pass for edits. So it is put back."""
-    children = world.children
-    streamed = [each for each in children if tiles.MARK in each and not tiles.is_kept(each)]
-    if 2 * len(moved := [each for each in streamed if not tiles.place_of(each)]) <= len(streamed):
-        return False
-    applied = _displacement(moved[0])
-    alike = [
-        each for each in streamed if np.allclose(_displacement(each), applied, 1e-4, 1e-3 * world.data.island.size)
-    ]
-    if 2 * len(alike) <= len(streamed) + 2:
-        return False
-    world.matrix_basis @= applied
-    for child in children:
-        child.matrix_parent_inverse = applied.inverted_safe() @ child.matrix_parent_inverse
-    for tile in alike:
-        tile.matrix_parent_inverse, tile.matrix_basis = Matrix(), _home(tile)
-    return True
+    if not (strays := [each for each in tiles if not touch.is_at_home(each)]):
+        return
+    for tile in strays:
+        applied.unapply(tile)
+        applied.send_home(tile)
+    strays = [each for each in strays if not touch.is_at_home(each)]
+    if 2 * len(strays) <= len(tiles) + 2:
+        return
+    # Only hilly land shows the vertical scale. The user may have moved a few chunks too.
+    for witness in sorted(strays, key=_relief, reverse=True)[:3]:
+        matrix = witness.matrix_parent_inverse @ witness.matrix_basis @ touch.home_of(witness).inverted()
+        matrix = Matrix.LocRotScale(*matrix.decompose())
+        alike = sum(applied.lies_at(each, matrix) for each in strays)
+        if 2 * alike > len(tiles) + 2 and applied.can_take(world, matrix):
+            applied.take(world, matrix)
+            return
 
 
-def _home(tile: Any) -> Any:
-    return Matrix.Translation(tile[tiles.MARK]["location"])
-
-
-def _displacement(tile: Any) -> Any:
-    return tile.matrix_parent_inverse @ tile.matrix_basis @ _home(tile).inverted()
+def _relief(tile: Any) -> float:
+    return 0 if (written := applied.written_positions(tile)) is None else float(np.ptp(written[:, 2]))

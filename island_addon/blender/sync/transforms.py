@@ -1,0 +1,47 @@
+"""Returns a transform that was applied to a terrain's mesh to its object. Nothing moves in the scene.
+
+The land is generated in the object's space, so a transform that stayed in the mesh would pass for sculpting.
+"""
+
+from typing import Any
+
+from mathutils import Matrix
+
+from ...core.art.affine import coincide, transformed, whole_transform
+from ...core.topology import half_lengths, vertex_positions
+from ..geometry import arrays
+from ..geometry import grid as meshes
+from ..parts import applied, family
+
+APPLIED = "island_applied"  # on a mesh that was seen to move as its object did
+
+
+def may_have_moved(mesh: Any) -> bool:
+    """Looks at three vertices only."""
+    if not (grid := meshes.grid_of(mesh)) or meshes.BASELINE not in mesh.attributes or mesh.is_editmode:
+        return False
+    heights, (east, north) = mesh.attributes[meshes.BASELINE].data, half_lengths(grid.shape, mesh[meshes.SCALE])
+    middle = grid.shape[0] // 2 * grid.shape[1] + grid.shape[1] // 2
+    first, last, centre = (mesh.vertices[index].co for index in (0, -1, middle))
+    if (first.z, last.z, centre.z) != (heights[0].value, heights[-1].value, heights[middle].value):
+        return True
+    return bool(abs(first.x + east) + abs(first.y + north) + abs(last.x - east) + abs(last.y - north) > 1e-6 * east)
+
+
+def return_to_objects(mesh: Any) -> bool:
+    """Returns whether there was such a transform."""
+    if (heights := meshes.written_heights(mesh)) is None or not meshes.is_in_order(mesh):
+        return False
+    written, now = vertex_positions(heights, mesh[meshes.SCALE]).reshape(-1, 3), arrays.read(mesh, "position")
+    if (found := whole_transform(written, now)) is None:
+        return False
+    matrix, users = Matrix(found.tolist()), family.users_of(mesh)
+    # Raising all the land is a way to sculpt it, unless the object sank by as much.
+    is_lift = coincide(transformed(found, written[::7]) - (0, 0, found[2, 3]), written[::7]).all()
+    if (is_lift and APPLIED not in mesh) or not all(applied.can_take(each, matrix) for each in users):
+        return False
+    applied.move_back(mesh, found, written, now)
+    mesh.pop(APPLIED, None)
+    for terrain in users:
+        applied.take(terrain, matrix)
+    return True
