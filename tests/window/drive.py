@@ -1,6 +1,7 @@
 """Drives a real Blender window through add, drag, undo, slow rebuilds, drawing, sculpting and worlds.
 
-With the extension installed, run: blender -p 0 0 1600 1000 --enable-event-simulate --python tests/window/drive.py
+`.ci/window` runs it. With a Blender of your own and the extension installed, run:
+blender -p 0 0 1600 1000 --enable-event-simulate --python tests/window/drive.py
 It exits with 0 when all is well. Where `xwd` exists, it leaves screenshots in the working folder.
 PARTS in the environment names which parts to run after the first.
 """
@@ -9,6 +10,7 @@ import importlib
 import os
 import shutil
 import subprocess
+import sys
 import time
 import traceback
 from pathlib import Path
@@ -280,11 +282,11 @@ def stroke(points):
     yield from settle()
 
 
-def in_view(operator, *arguments, **options):
+def in_view(operator, *arguments, wait=True, **options):
     region = next(each for each in view().regions if each.type == "WINDOW")
     with bpy.context.temp_override(window=window(), area=view(), region=region):
         operator(*arguments, **options)
-    yield from range(2)
+    yield from range(2 * wait)
 
 
 def arc(centre, radius, start, end, count):
@@ -381,7 +383,41 @@ def world():
         assert min(bpy.data.images.load(str(path.absolute())).pixels[:][3::4]) == 1
 
 
-PARTS = "sections kilometres masked large_island renders_and_exports drawn_island world"
+def moved_guide():
+    """Esc puts back a guide that was moved, as it does a slider."""
+    mesh().island.resolution = 1024
+    yield from in_view(bpy.ops.island.make_editable, kind="COAST")
+    yield from settle()
+    guide, before = bpy.data.objects["Island Coast"], heights()
+    for in_edit_mode in True, False:
+        if in_edit_mode:
+            yield from press("A")
+        points = [each.co[:] for each in guide.data.splines[0].bezier_points]
+        yield from in_view(bpy.ops.transform.translate, value=(0.2, 0, 0), wait=False)
+        yield from preview()
+        yield from press("ESC")
+        assert not live.jobs
+        assert guide.location.x == 0
+        assert [each.co[:] for each in guide.data.splines[0].bezier_points] == points
+        assert np.array_equal(heights(), before)
+        if in_edit_mode:
+            yield from press("TAB")
+    yield from press("DEL")
+    bpy.context.view_layer.objects.active = bpy.data.objects["Island"]
+    yield from settle()
+    assert is_whole()
+
+
+def random_use():
+    """The sequences of tests/sequences, with the window's own timers and keys."""
+    first, seeds, actions = map(int, os.environ.get("SEQUENCES", "0 2 100").split())
+    sys.path.append(str(Path(__file__).parents[2]))
+    for seed in range(first, first + seeds):
+        print("seed", seed, flush=True)
+        yield from importlib.import_module("tests.sequences.use").Use(seed, Path.cwd()).run(actions)
+
+
+PARTS = "sections kilometres masked large_island moved_guide renders_and_exports drawn_island world random_use"
 
 
 def script():
@@ -399,7 +435,7 @@ def tick(steps=script()):  # noqa: B008
     except Exception:
         traceback.print_exc()
         os._exit(1)
-    return 0.02 if live.jobs else 0.12
+    return 0.02 if live.jobs or "tests.sequences.use" in sys.modules else 0.12
 
 
 bpy.app.timers.register(tick, first_interval=1, persistent=True)
