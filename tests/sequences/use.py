@@ -55,6 +55,10 @@ class Use:
     def play(self, count):
         bpy.ops.wm.read_homefile(use_factory_startup=True)
         yield
+        if not bpy.app.background:  # so that the panels are drawn in every state
+            view().spaces.active.show_region_ui, view().spaces.active.overlay.show_overlays = True, False
+            yield from range(8)
+            next(each for each in view().regions if each.type == "UI").active_panel_category = "Island"
         camera = bpy.context.scene.camera
         for frame in range(1, 30):
             camera.location = frame, 0, 8

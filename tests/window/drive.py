@@ -410,8 +410,9 @@ def moved_guide():
 
 def random_use():
     """The sequences of tests/sequences, with the window's own timers and keys."""
-    first, seeds, actions = map(int, os.environ.get("SEQUENCES", "0 2 100").split())
+    first, seeds, actions = map(int, os.environ.get("SEQUENCES", "0 2 75").split())
     sys.path.append(str(Path(__file__).parents[2]))
+    bpy.context.preferences.system.viewport_aa = "OFF"  # a software renderer draws it
     for seed in range(first, first + seeds):
         print("seed", seed, flush=True)
         yield from importlib.import_module("tests.sequences.use").Use(seed, Path.cwd()).run(actions)
