@@ -145,3 +145,58 @@ def test_an_island_from_a_newer_release_is_not_exported(island, export, tmp_path
     assert not list(tmp_path.iterdir())
     assert names() == ["Island", "Island Sea"]
     assert island.data.island.format_version == 99
+
+
+@pytest.fixture
+def drawn(island):
+    for kind in "COAST", "RIDGE":
+        bpy.ops.island.make_editable(kind=kind)
+    select_only(island)
+    return island
+
+
+@pytest.mark.parametrize("with_a_pause", [False, True])
+def test_parts_follow_their_island_to_another_collection(drawn, with_a_pause):
+    before, land = names(), positions(drawn.data)
+    bpy.context.scene.collection.children.link(other := bpy.data.collections.new("Other"))
+    bpy.context.scene.collection.objects.unlink(drawn)
+    if with_a_pause:
+        names()
+        assert not bpy.context.scene.objects
+    other.objects.link(drawn)
+    assert names() == before == sorted(other.objects.keys())
+    assert not bpy.context.scene.collection.objects
+    assert np.array_equal(positions(drawn.data), land)
+
+
+def test_a_copy_gets_the_guides_that_were_not_selected(drawn):
+    select_only(drawn, bpy.data.objects["Island Coast"])
+    bpy.ops.object.duplicate()
+    assert len(names()) == 8
+    assert np.array_equal(positions(bpy.context.object.data), positions(drawn.data))
+
+
+def test_a_guide_that_was_given_more_than_a_shape_outlasts_its_island(drawn):
+    bpy.data.curves["Island Coast"].bevel_depth = 0.1
+    bpy.ops.object.delete()
+    assert names() == ["Island Coast"]
+
+
+def test_a_new_sea_gets_none_of_its_islands_physics(island):
+    bpy.ops.rigidbody.object_add(type="PASSIVE")
+    island.data.island.sea.enabled, island.data.island.sea.enabled = False, True
+    assert not island.children[0].rigid_body
+
+
+def test_a_hidden_sea_stays_hidden(island):
+    island.children[0].hide_render = True
+    island.data.island.mode, island.data.island.mode = "PLAIN", "ISLAND"
+    assert (island.children[0].hide_render, island.children[0].hide_viewport) == (True, False)
+
+
+def test_a_converted_sea_is_the_users(island):
+    select_only(sea := island.children[0])
+    bpy.ops.object.convert(target="CURVE")
+    island.data.island.seed = 8
+    assert shows(island.data, seed=8)
+    assert ("island_sea" in sea) == (sea.type == "MESH")

@@ -160,3 +160,13 @@ def test_a_preset_leaves_a_plain_a_plain(island):
     island.data.island.mode, island.data.island.plain.tile = "PLAIN", True
     bpy.ops.island.apply_preset(preset="ARCTIC")
     assert (island.data.island.mode, island.data.island.plain.tile) == ("PLAIN", True)
+
+
+@pytest.mark.parametrize("keyed", ["hide_render", "location"])
+def test_only_a_keyed_transform_holds_an_applied_one(island, addon, keyed):
+    island.keyframe_insert(keyed)
+    island.scale.z = 2
+    bpy.ops.object.transform_apply()
+    island.data.island.seed = 8
+    assert not island.data.island.sculpting
+    assert shows(island.data, seed=8) == (keyed != "location") == (not addon("blender.sync.guards").holds)

@@ -220,3 +220,22 @@ def test_a_region_that_cannot_fit_in_memory_is_refused(world):
     with pytest.raises(RuntimeError, match=r"4,096 chunks needs about [\d.]+ GB"):
         bpy.ops.island.freeze_region(columns=64, rows=64)
     assert names() == before
+
+
+@pytest.mark.parametrize("kind", ["CONTINENT", "OCEAN"])
+@pytest.mark.parametrize("location", [False, True])
+def test_applying_a_vertical_scale_to_a_world_and_its_chunks(world, kind, location):
+    world.data.island.world.kind, world.scale.z = kind, 2
+    select_only(world, *world.children)
+    bpy.ops.object.transform_apply(location=location)
+    assert fly_to(0) == block(0)
+    assert world.scale[:] == pytest.approx((1, 1, 2))
+    assert fly_to(9) == block(9)
+
+
+def test_a_world_with_physics_and_a_remapped_material_goes_on_streaming(world):
+    bpy.ops.rigidbody.object_add(type="PASSIVE")
+    bpy.data.materials["Island Land"].user_remap(mine := bpy.data.materials.new("Mine"))
+    for x in 9, 20:
+        assert fly_to(x) == block(x)
+    assert bpy.data.objects["Chunk 20 0"].active_material == mine

@@ -115,6 +115,13 @@ def rename(terrain, use):
     terrain.name = f"Place {use.choose.randrange(10**6)}"
 
 
+@action("terrain")
+def move_to_a_collection(terrain, use):
+    for each in terrain.users_collection:
+        each.objects.unlink(terrain)
+    use.choose.choice([bpy.context.scene.collection, bpy.data.collections["Collection"]]).objects.link(terrain)
+
+
 @action("island", 3)
 def duplicate(island, use):
     if len(terrains(endless=False)) < 4:

@@ -24,9 +24,9 @@ def regrid(
     topology: Topology,
     ours: Collection[str],
     finest: Mapping[str, Copy] | None = None,
-    reordered: bool = False,
+    by_position: bool = False,
 ) -> dict[str, Copy]:
-    """Takes the finest copies that the last call returned. The elements of a reordered mesh are found by position."""
+    """Takes the finest copies that the last call returned. `by_position` is for a mesh that may be reordered."""
     old, users = recorded_grid(mesh), users_of(mesh)
     groups = [(group.name, group.lock_weight) for group in users[0].vertex_groups] if users else []
     active_group = users[0].vertex_groups.active_index if groups else 0
@@ -38,9 +38,9 @@ def regrid(
         values |= {name: (read_weights(mesh, name)[:, None], "POINT") for name, _ in groups}
         for name, (each, domain) in values.items():
             layout = _layout(old, domain)
-            now = Copy(layout, _by_position(mesh, layout, each) if reordered else each)
+            now = Copy(layout, _by_position(mesh, layout, each) if by_position else each)
             copies[name] = merged(_finest_of(finest or {}, name, now), now)
-        _move_vertex_children(users, old, grid, mesh if reordered else None)
+        _move_vertex_children(users, old, grid, mesh if by_position else None)
 
     set_topology(mesh, grid, topology)
 

@@ -9,16 +9,16 @@ from ...core.art.affine import coincide, transformed, undone, whole_transform
 from ...core.grid import Field
 from ..geometry import arrays
 from ..geometry import grid as meshes
+from ..geometry.animation import has_animated_transform
 from . import blocks, family, touch
 
 
 def can_take(terrain: Any, matrix: Any) -> bool:
     """An object cannot hold a shear, and its keyframes would overrule it."""
     wanted = terrain.matrix_basis @ matrix
-    is_keyed = terrain.animation_data and (terrain.animation_data.action or terrain.animation_data.drivers)
     held, slack = np.array(Matrix.LocRotScale(*wanted.decompose())), 1e-4 * max(map(abs, wanted.to_scale()))
     whole = np.allclose(held, wanted, 1e-4, slack)
-    return whole and not is_keyed and family.is_local(terrain)
+    return whole and not has_animated_transform(terrain) and family.is_local(terrain)
 
 
 def take(terrain: Any, matrix: Any) -> None:
@@ -35,6 +35,14 @@ def written_positions(part: Any) -> Field | None:
     mesh = part.data
     usable = touch.WRITTEN in mesh.attributes and mesh.users == 1 and not mesh.is_editmode and not mesh.shape_keys
     return arrays.read(mesh, touch.WRITTEN) if usable and family.is_local(part) and len(mesh.vertices) else None
+
+
+def may_be_applied(part: Any) -> bool:
+    """Looks at two vertices only."""
+    mesh = part.data
+    if mesh.is_editmode or not (written := mesh.attributes.get(touch.WRITTEN)) or not mesh.vertices:
+        return False
+    return any(mesh.vertices[index].co != written.data[index].vector for index in (0, len(mesh.vertices) // 2))
 
 
 def unapply(part: Any) -> None:
@@ -60,7 +68,7 @@ def lies_at(part: Any, matrix: Any) -> bool:
 
 def send_home(part: Any) -> None:
     """Makes a generated part that is where it belongs, but for rounding, exactly so."""
-    if not part.animation_data and lies_at(part, Matrix()):
+    if not has_animated_transform(part) and lies_at(part, Matrix()):
         blocks.assign(part, matrix_parent_inverse=Matrix(), matrix_basis=touch.home_of(part))
         part.rotation_euler, part.scale = (0, 0, 0), (1, 1, 1)
 

@@ -35,6 +35,12 @@ def link(thing: Any, collections: Collection[Any]) -> None:
         collection.objects.link(thing)
 
 
+def unlink(thing: Any, collections: Collection[Any]) -> None:
+    undo.note_change()
+    for collection in collections:
+        collection.objects.unlink(thing)
+
+
 def free(blocks: Collection[Any]) -> None:
     if blocks:
         undo.note_change()

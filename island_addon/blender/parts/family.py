@@ -9,17 +9,16 @@ import bpy
 from . import blocks, touch, undo
 from .marks import GUIDE, KINDS, STAMP
 
-_file_token = secrets.randbits(31)
+_file_token = secrets.randbits(31)  # a session_uid means nothing in another file, or once this one is opened again
 
 
 class Stamp(NamedTuple):
     """Where an object stood when last seen, by session_uid. Undo restores it with the object, and a copy takes it."""
 
-    file: int  # those numbers mean nothing in another file, or once this one is opened again
     own: int
     terrain: int
     mesh: int  # the terrain's
-    collection: int
+    collections: list[int]
 
 
 def begin_file() -> None:
@@ -28,16 +27,16 @@ def begin_file() -> None:
 
 
 def stamp_of(thing: Any) -> Stamp | None:
-    found = Stamp(*thing[STAMP]) if STAMP in thing else None
-    return found if found and found.file == _file_token else None
+    file, own, terrain, mesh, *collections = thing.get(STAMP, (None, 0, 0, 0))
+    return Stamp(own, terrain, mesh, collections) if file == _file_token else None
 
 
 def stamp(thing: Any, terrain: Any, collections: Sequence[Any]) -> None:
-    home = collections[0].session_uid if collections else 0
-    if stamp_of(thing) != (
-        now := Stamp(_file_token, thing.session_uid, terrain.session_uid, terrain.data.session_uid, home)
-    ):
-        thing[STAMP] = now
+    now = Stamp(
+        thing.session_uid, terrain.session_uid, terrain.data.session_uid, [each.session_uid for each in collections]
+    )
+    if stamp_of(thing) != now:
+        thing[STAMP] = _file_token, *now[:3], *now.collections
 
 
 def kind_of(thing: Any) -> str | None:
@@ -46,6 +45,25 @@ def kind_of(thing: Any) -> str | None:
 
 def is_local(thing: Any) -> bool:
     return not thing.library and not thing.override_library
+
+
+def places() -> list[Any]:
+    """Every collection that objects are put in. Those of rigid bodies would give a part physics."""
+    physics = [
+        each
+        for scene in bpy.data.scenes
+        if (world := scene.rigidbody_world)
+        for each in (world.collection, world.constraints)
+    ]
+    return [
+        *(each for each in bpy.data.collections if each not in physics),
+        *(each.collection for each in bpy.data.scenes),
+    ]
+
+
+def collections_of(thing: Any) -> list[Any]:
+    known = places()
+    return [each for each in thing.users_collection if each in known]
 
 
 def users_of(mesh: Any) -> list[Any]:
@@ -60,14 +78,14 @@ def parts_of(terrain: Any, kind: str) -> list[Any]:
 def new_part(terrain: Any, name: str, data: Any, collections: Sequence[Any] | None = None) -> Any:
     """`collections` are the terrain's. Blender is slow to find those, so a caller that makes many parts gives them."""
     part = blocks.new("objects", name, data)
-    adopt(terrain, part, terrain.users_collection if collections is None else collections)
+    adopt(terrain, part, collections_of(terrain) if collections is None else collections)
     return part
 
 
 def copy_part(terrain: Any, original: Any) -> Any:
     part = blocks.copy(original)
     part.data = blocks.copy(original.data)
-    adopt(terrain, part, terrain.users_collection)
+    adopt(terrain, part, collections_of(terrain))
     return part
 
 

@@ -13,6 +13,7 @@ from ...core.art.carrying import Copy, Layout
 from ...core.grid import Field
 from ...core.inputs import Data
 from . import blocks
+from .family import is_local
 
 SLOTS = "heightmap_data", "sculpting", "painting", "finest"
 MOST_REMEMBERED = 6
@@ -62,7 +63,7 @@ def _checked(holder: Any) -> Any:
 
 def make_local(mesh: Any) -> None:
     """Blender's Make Local leaves what a mesh points to in its library."""
-    if mesh.library or mesh.override_library:
+    if not is_local(mesh):
         return
     for slot in SLOTS:
         if (holder := getattr(mesh.island, slot)) and holder.library and not holder.is_missing:

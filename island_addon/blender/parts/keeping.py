@@ -13,7 +13,7 @@ from mathutils import Matrix
 from ..storage import migration
 from ..storage.stored import is_newer, stored
 from . import blocks, family, guides, sea, touch
-from .marks import GUIDE, SEA, STAMP
+from .marks import GUIDE, SEA
 
 revision = 0  # rises whenever parts may have come, gone or moved by another hand than ours
 disturbed: set[int] = set()  # by session_uid, the meshes whose terrains gained or lost parts
@@ -52,11 +52,7 @@ def _count() -> tuple[int, ...]:
     """An object that something points to is only unlinked when the user deletes it, so the links count too."""
     uids = np.empty(len(bpy.data.objects), np.int32)
     bpy.data.objects.foreach_get("session_uid", uids)
-    return int(uids.sum(dtype=np.int64)), *(len(each.objects) for each in _collections())
-
-
-def _collections() -> list[Any]:
-    return [*bpy.data.collections, *(scene.collection for scene in bpy.data.scenes)]
+    return int(uids.sum(dtype=np.int64)), *(len(each.objects) for each in family.places())
 
 
 def doubt() -> None:
@@ -97,9 +93,9 @@ def begin_file() -> None:
 class _Survey:
     def __init__(self) -> None:
         self.objects: dict[int, Any] = {each.session_uid: each for each in bpy.data.objects}
-        self.collections = {each.session_uid for each in _collections()}
+        self.collections = {each.session_uid for each in family.places()}
         self.links: dict[Any, list[Any]] = defaultdict(list)
-        for collection in _collections():
+        for collection in family.places():
             for each in collection.objects:
                 self.links[each].append(collection)
         local = [each for each in self.objects.values() if family.is_local(each) and not _is_newer(each)]
@@ -111,6 +107,9 @@ class _Survey:
             stamp = self._stamp(part)
             if self._was_unlinked(part):
                 self.deleted.append(part)
+                continue
+            if GUIDE not in part and part.type != "MESH":  # converted
+                self.detached.append(part)
                 continue
             if part.parent in self.terrains:
                 self.terrains[part.parent].append(part)
@@ -127,23 +126,27 @@ class _Survey:
 
     def _was_unlinked(self, thing: Any) -> bool:
         """It has left a collection that is still there. One that is appended, or whose scene went, has not."""
-        return not self.links[thing] and bool((stamp := self._stamp(thing)) and stamp.collection in self.collections)
+        return not self.links[thing] and bool(
+            (stamp := self._stamp(thing)) and self.collections.intersection(stamp.collections)
+        )
 
     def _own(self, terrain: Any, kind: str) -> list[Any]:
         return [part for part in self.terrains[terrain] if kind in part]
 
     def react(self) -> None:
         for part in self.detached:
-            if GUIDE not in part and part.parent in self.terrains:
+            if GUIDE not in part and part in self.terrains.get(part.parent, ()):
                 self.terrains[part.parent].remove(part)
             family.release(part)
         for terrain in self.terrains:
             self._complete(terrain)
+        self._rest([each for each in self.orphans if each.parent and stored(each.parent.data)])
         self._drop(self.deleted + self.orphans)
         disturbed.update(self.take_note())
 
     def _complete(self, terrain: Any) -> None:
         own, is_new = self.terrains[terrain], not self._stamp(terrain)
+        self._move_along(terrain)
         for part in own:
             if not self.links[part]:  # it came into the file behind its terrain
                 family.adopt(terrain, part, self.links[terrain])
@@ -152,13 +155,29 @@ class _Survey:
         for extra in sorted(self._own(terrain, SEA), key=lambda each: not self._stamp(each))[1:]:
             own.remove(extra)
             family.release(extra)
-        if is_new:
+        if is_new or sea.PRESENT not in terrain:
             disturbed.add(terrain.data.session_uid)
+        if is_new:
             self._copy_sea(terrain)
         elif not self._own(terrain, SEA):
             sea.note_lost(terrain)
-        if terrain.data.island.guides and not self._guides(terrain.data):
+        if terrain.data.island.guides and ((is_new and terrain.data.users == 1) or not self._guides(terrain.data)):
             self._inherit_guides(terrain)
+
+    def _move_along(self, terrain: Any) -> None:
+        """Parts leave the collections that their terrain has left, for those that it has joined."""
+        before = stamp.collections if (stamp := self._stamp(terrain)) else []
+        left = set(before) - {each.session_uid for each in self.links[terrain]}
+        for part in self.terrains[terrain] if left else ():
+            if old := [each for each in self.links[part] if each.session_uid in left]:
+                new = [
+                    each
+                    for each in self.links[terrain]
+                    if each.session_uid not in before and each not in self.links[part]
+                ]
+                blocks.link(part, new)
+                blocks.unlink(part, old)
+                self.links[part] = [each for each in self.links[part] if each not in old] + new
 
     def _copy_sea(self, terrain: Any) -> None:
         """A copy still has the stamp of its original."""
@@ -174,7 +193,10 @@ class _Survey:
 
     def _inherit_guides(self, terrain: Any) -> None:
         """A copy gets copies of the guides that its mesh lists, and a linked duplicate that is left gets the guides."""
+        copied = {stamp.own for each in self._own(terrain, GUIDE) if (stamp := family.stamp_of(each))}
         for guide in guides.listed(terrain.data):
+            if guide.session_uid in copied or guide.parent == terrain:
+                continue
             if guide in self.orphans:
                 self.orphans.remove(guide)
                 family.adopt(terrain, guide, self.links[terrain], self.links[guide])
@@ -186,10 +208,21 @@ class _Survey:
         self.terrains[terrain].append(part)
         self.links[part] = self.links[part] or self.links[terrain]
 
+    def _rest(self, parts: list[Any]) -> None:
+        """Their terrain is in no collection, but may return. Guides wait with it, and the rest can be made again."""
+        self.orphans = [each for each in self.orphans if each not in parts]
+        for part in parts:
+            part.parent.pop(sea.PRESENT, None)
+        drawn = [each for each in parts if GUIDE in each]
+        family.free_untouched([each for each in parts if each not in drawn])
+        for guide in set(drawn) - touch.touched(drawn):
+            blocks.unlink(guide, self.links[guide])
+            family.stamp(guide, guide.parent, ())
+
     def _drop(self, parts: list[Any]) -> None:
         """Those that the user has made their own stay where they were."""
         for part in family.free_untouched(parts):
-            if not part.parent and (placement := placements.get(family.Stamp(*part[STAMP]).terrain)):
+            if not part.parent and (placement := (stamp := self._stamp(part)) and placements.get(stamp.terrain)):
                 part.matrix_basis = placement @ part.matrix_parent_inverse @ part.matrix_basis
                 part.matrix_parent_inverse = Matrix()
             elif not self.links[part]:

@@ -27,10 +27,11 @@ OUTLINE = "island_outline"
 FLOOR = "island_floor"
 LOOK = "island_look"
 HORIZON = "horizon"
+HIDDEN = "island_was_hidden"  # on a sea that is put away
 
 
 def note_present(island: Any, present: bool) -> None:
-    if island.get(PRESENT, False) != present:
+    if island.get(PRESENT) != present:
         island[PRESENT] = present
 
 
@@ -70,7 +71,8 @@ def _update_one(island: Any, settings: Settings, heights: Field | None) -> None:
         return
     sea = sea or _new_sea(island, water.horizon)
     if not sea[SEA]:
-        blocks.assign(sea, hide_viewport=False, hide_render=False)
+        in_viewport, in_render = sea.pop(HIDDEN, (False, False))
+        blocks.assign(sea, hide_viewport=in_viewport, hide_render=in_render)
         sea[SEA] = True
     if sea.data.users > 1:
         blocks.assign(sea, data=blocks.copy(sea.data))
@@ -106,8 +108,7 @@ def _is_ours(sea: Any) -> bool:
 def _shape(mesh: Any, settings: Settings, heights: Field, floor: Field) -> dict[str, Field]:
     """The layers that change with the land's form."""
     layers = {materials.SHORE_DISTANCE: shore_distance(floor)}
-    surrounded = settings.mode != "PLAIN" and is_surrounded(heights)
-    outline = str((len(floor), settings.size, surrounded or heights.shape))
+    outline = str((len(floor), settings.size, _is_round(settings, heights) or heights.shape))
     if mesh.get(OUTLINE) == outline:
         return layers
     if meshes.grid_of(mesh) != (grid := meshes.Grid(floor.shape)):
@@ -115,13 +116,26 @@ def _shape(mesh: Any, settings: Settings, heights: Field, floor: Field) -> dict[
         regrid(mesh, grid, topology, ours={COLOR, HORIZON, *layers})
         touch.record_layers(mesh, {"faces": len(mesh.polygons), meshes.UV_MAP: arrays.checksum(topology.uvs)})
     mesh[meshes.SCALE], mesh[OUTLINE] = settings.size, outline
-    if surrounded:
-        positions, offsets = round_sea(settings.size, len(floor))
-    else:
-        positions = square_sea(half_lengths(heights.shape, settings.size), len(floor))
-        offsets = np.zeros_like(positions)
+    positions, offsets = _vertices(settings, heights, len(floor))
     arrays.write(mesh, touch.WRITTEN, positions)
     return layers | {"position": positions, HORIZON: offsets}
+
+
+def _is_round(settings: Settings, heights: Field) -> bool:
+    return settings.mode != "PLAIN" and is_surrounded(heights)
+
+
+def _vertices(settings: Settings, heights: Field, side: int) -> tuple[Field, Field]:
+    """With their offsets to the horizon."""
+    if _is_round(settings, heights):
+        return round_sea(settings.size, side)
+    positions = square_sea(half_lengths(heights.shape, settings.size), side)
+    return positions, np.zeros_like(positions)
+
+
+def generated_layers(settings: Settings, heights: Field) -> dict[str, Field]:
+    floor = sea_floor(settings.size, heights)
+    return {"position": _vertices(settings, heights, len(floor))[0], COLOR: water_colors(settings.palette, floor)}
 
 
 def _new_sea(island: Any, horizon: bool) -> Any:
@@ -154,7 +168,8 @@ def _put_away(island: Any, sea: Any) -> None:
     """A sea that the user has made their own is hidden. Any other is deleted."""
     if not sea or not sea[SEA]:
         return
-    if family.free_untouched([sea]):
+    if family.collections_of(sea) != family.collections_of(island) or family.free_untouched([sea]):
+        sea[HIDDEN] = sea.hide_viewport, sea.hide_render
         blocks.assign(sea, hide_viewport=True, hide_render=True)
         sea[SEA] = False
     else:

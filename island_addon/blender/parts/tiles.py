@@ -1,6 +1,7 @@
 """The objects of one chunk: its land and, where it is wet, its sea."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from itertools import chain
 from typing import Any, NamedTuple
 
 import bpy
@@ -32,6 +33,14 @@ class Version(NamedTuple):
 
 
 FROZEN = Version(0, 1)
+
+
+class Home(NamedTuple):
+    """What all new tiles of a world share."""
+
+    world: Any
+    collections: Sequence[Any]
+    materials: dict[bool, Any]  # by whether a tile is sea
 
 
 class Sheet(NamedTuple):
@@ -67,8 +76,7 @@ def sheets(settings: Settings, chunk: Chunk, step: int) -> list[Sheet]:
 
 
 def add_tiles(
-    world: Any,
-    collections: Sequence[Any],
+    home: Home,
     settings: Settings,
     chunk: Chunk,
     place: Place,
@@ -79,14 +87,30 @@ def add_tiles(
     made = sheets(settings, chunk, version.step)
     for sheet in made[:1] if has_sea else made:
         mesh = _mesh(_name(sheet.is_sea, place), settings, sheet)
+        mesh.materials.append(home.materials.get(sheet.is_sea) or _our_material(sheet.is_sea))
         mesh[materials.OFFSET] = [
             float((each + TEXTURE_PERIOD // 2) % TEXTURE_PERIOD - TEXTURE_PERIOD // 2) for each in (*place, 0)
         ]
-        tile = family.new_part(world, _name(sheet.is_sea, place), mesh, collections)
+        tile = family.new_part(home.world, _name(sheet.is_sea, place), mesh, home.collections)
         tile.location = place[0] * chunk.size, place[1] * chunk.size, 0
         tile[CHUNK] = {"place": place, "version": version, "location": tile.location, "wet": len(made) > 1}
         if version != FROZEN:  # without a record, it is the user's
             touch.record(tile)
+
+
+def materials_in(places: Iterable[Sequence[Any]]) -> dict[bool, Any]:
+    """Those that the tiles were given, or that the user has since remapped them to."""
+    found: dict[bool, Any] = {}
+    for tile in chain.from_iterable(places):
+        if material := tile.data.get(touch.MATERIAL):
+            found[is_sea(tile)] = material
+        if len(found) == 2:
+            break
+    return found
+
+
+def _our_material(is_sea: bool) -> Any:
+    return materials.sea() if is_sea else materials.land()
 
 
 def _name(is_sea: bool, place: Place) -> str:
@@ -102,7 +126,6 @@ def _mesh(name: str, settings: Settings, sheet: Sheet) -> Any:
     if sheet.faceted:
         meshes.shade_flat(mesh)
     mesh[meshes.SCALE] = settings.size
-    mesh.materials.append(materials.sea() if sheet.is_sea else materials.land())
     if sheet.is_sea:
         mesh[materials.SURF], mesh[materials.RIPPLES] = settings.sea.surf, settings.sea.ripples
     else:
@@ -119,9 +142,7 @@ def _set_normals(mesh: Any, normals: Field) -> None:
 
 def record_as_made(tile: Any, sums: dict[str, int] | None = None) -> None:
     """For a tile of an earlier format, with the checksums that it had, or else as its mesh stands."""
-    touch.record(
-        tile, [_name(is_sea(tile), place_of(tile))], materials.sea() if is_sea(tile) else materials.land(), sums
-    )
+    touch.record(tile, [_name(is_sea(tile), place_of(tile))], _our_material(is_sea(tile)), sums)
 
 
 def is_sea(tile: Any) -> bool:

@@ -16,7 +16,8 @@ from mathutils import Matrix
 from ..geometry import arrays
 from ..geometry.grid import differs
 from ..storage.stored import stored
-from .marks import CHUNK, GUIDE, KINDS, STAMP
+from .blocks import ROLE
+from .marks import CHUNK, GUIDE, KINDS, SEA, STAMP
 
 # On a generated part's mesh:
 RECORD = "island_record"
@@ -93,7 +94,7 @@ def touched(parts: Collection[Any]) -> set[Any]:
 
 def _is_needed_elsewhere(part: Any, users: Collection[Any]) -> bool:
     collections = sum(isinstance(user, bpy.types.Collection) for user in users)
-    if collections > 1 and collections > len(part.parent.users_collection if part.parent else ()):
+    if collections > 1 and part.parent and collections > len(part.parent.users_collection):
         return True
     # A terrain's mesh lists its guides, and may follow any object.
     others = (stored(user) for user in users if not isinstance(user, bpy.types.Collection | bpy.types.Scene))
@@ -103,8 +104,21 @@ def _is_needed_elsewhere(part: Any, users: Collection[Any]) -> bool:
 def _is_changed(part: Any) -> bool:
     if part.library or part.override_library:
         return True
-    if GUIDE in part:  # the user drew it, but for this terrain alone, unless it has become something to look at
-        return bool(not part.hide_render or part.modifiers or part.data.users > 1)
+    if part.type != ("CURVE" if GUIDE in part else "MESH"):
+        return True
+    if GUIDE in part:  # the user drew it, but for this terrain alone, unless it has been given more than a shape
+        curve = part.data
+        extras = part.modifiers, part.constraints, part.animation_data, curve.animation_data, curve.materials
+        return any(
+            (
+                *extras,
+                curve.bevel_depth,
+                curve.extrude,
+                curve.users > 1,
+                not part.hide_render,
+                _has_own_properties(part),
+            )
+        )
     mesh = part.data
     if RECORD not in mesh or _settings(part) != tuple(AS_MADE.values()) or not is_at_home(part):
         return True
@@ -112,8 +126,9 @@ def _is_changed(part: Any) -> bool:
         part.constraints
         or part.vertex_groups
         or part.color[:] != (1, 1, 1, 1)
-        or (part.hide_render and all(part.get(kind, True) for kind in KINDS))
+        or part.hide_render
         or _has_own_properties(part)
+        or (SEA in part and (part.hide_viewport or ROLE not in (mesh.get(MATERIAL) or ())))
         or [slot.material for slot in part.material_slots] != [mesh.get(MATERIAL)]
         or json.loads(mesh[RECORD]) != {"object": _outline(part), "sums": checksums(mesh)}
     )

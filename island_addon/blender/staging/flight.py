@@ -2,9 +2,9 @@
 
 from typing import Any
 
-import bpy
 from mathutils import Matrix, Vector
 
+from ..geometry.animation import keyed_curves
 from ..parts import undo
 from .scene import set_up_scene
 
@@ -13,7 +13,7 @@ CHUNKS_A_SECOND = 0.3
 
 def fly_over(scene: Any, world: Any) -> None:
     """Key the scene's camera to fly north at an even pace, from the first frame to the last."""
-    if scene.camera and _curves_of(scene.camera):
+    if scene.camera and keyed_curves(scene.camera):
         raise ValueError(f"'{scene.camera.name}' is animated already. Clear its keyframes, or choose another camera")
     set_up_scene(scene, world)
     camera, frames = scene.camera, scene.frame_end - scene.frame_start
@@ -24,15 +24,6 @@ def fly_over(scene: Any, world: Any) -> None:
     for frame, share in (scene.frame_end, 1), (scene.frame_start, 0):
         camera.location = start + north * (share * CHUNKS_A_SECOND * frames / scene.render.fps)
         camera.keyframe_insert("location", frame=frame)
-    for curve in _curves_of(camera):
+    for curve in keyed_curves(camera):
         for key in curve.keyframe_points:
             key.interpolation = "LINEAR"
-
-
-def _curves_of(camera: Any) -> list[Any]:
-    if not (animation := camera.animation_data) or not animation.action:
-        return []
-    if bpy.app.version < (4, 4):
-        return list(animation.action.fcurves)
-    bags = (bag for layer in animation.action.layers for strip in layer.strips for bag in strip.channelbags)
-    return [curve for bag in bags if bag.slot == animation.action_slot for curve in bag.fcurves]

@@ -2,22 +2,25 @@
 
 import ast
 import json
+import re
 from contextlib import suppress
 from typing import Any
 
+from ...core.art.layers import tint
 from ...core.settings import FORMAT_VERSION
 from ..geometry import arrays, colors
-from ..geometry.grid import UV_MAP, grid_of
-from ..parts import guides, tiles, touch
+from ..geometry.grid import UV_MAP, checksums_of, grid_of, written_heights
+from ..parts import family, guides, tiles, touch
 from ..parts.marks import CHUNK, GUIDE, SEA
-from ..parts.sea import FLOOR, HORIZON, LOOK, land_of
+from ..parts.sea import FLOOR, HORIZON, LOOK, generated_layers, land_of
 from ..shading import materials
+from .build_record import built_settings
 from .stored import quietly, read_settings
 
 
 def upgrade(mesh: Any) -> None:
     island = mesh.island
-    if island.format_version >= FORMAT_VERSION or mesh.library or mesh.override_library:
+    if island.format_version >= FORMAT_VERSION or not family.is_local(mesh):
         return
     if island.format_version < 2:
         _keep_sharp_sites(mesh)
@@ -52,13 +55,28 @@ def upgrade_part(part: Any) -> None:
 
 
 def _upgrade_sea(sea: Any) -> None:
-    mesh, ours = sea.data, {"faces", "position", colors.COLOR, UV_MAP, materials.SHORE_DISTANCE, HORIZON}
-    arrays.write(mesh, touch.WRITTEN, arrays.read(mesh, "position"))
-    if (water := colors.read(mesh)) is not None:
-        colors.write(mesh, water)
-    mesh[FLOOR] = land_of(sea.parent.data)
-    sums = {name: each for name, each in touch.checksums(mesh).items() if name in ours}
-    touch.record(sea, [f"{sea.parent.name} Sea", ["Horizon", False]], materials.sea(), sums)
+    """Where it is not what its island gives, it counts as edited."""
+    mesh, land = sea.data, sea.parent.data
+    layers = {"position": arrays.read(mesh, "position"), colors.COLOR: colors.read(mesh)}
+    with suppress(ValueError):
+        if (settings := built_settings(land.island)) and (heights := written_heights(land)) is not None:
+            for name, each in generated_layers(settings, heights).items():
+                stored, slack = layers[name], 1e-4 * settings.size if name == "position" else 0.01
+                if stored is not None and each.size == stored.size and abs(each.ravel() - stored.ravel()).max() > slack:
+                    layers[name] = each
+    ours = {name: each for name, each in layers.items() if each is not None}
+    arrays.write(mesh, touch.WRITTEN, ours["position"])
+    if colors.COLOR in ours:
+        arrays.write(mesh, colors.BASELINE, tint(ours[colors.COLOR]))
+    mesh[FLOOR] = land_of(land)
+    sums = {
+        name: each
+        for name, each in touch.checksums(mesh).items()
+        if name in {"faces", UV_MAP, materials.SHORE_DISTANCE, HORIZON}
+    }
+    # It was named after its island, which may have been renamed since.
+    name = named[1] if (named := re.fullmatch(r"(.* Sea)(\.\d+)?", sea.name)) else ""
+    touch.record(sea, [name, ["Horizon", False]], materials.sea(), sums | checksums_of(ours))
 
 
 def _upgrade_chunk(tile: Any) -> None:

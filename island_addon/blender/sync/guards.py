@@ -8,7 +8,7 @@ import bpy
 from ..geometry import arrays
 from ..geometry.colors import COLOR
 from ..geometry.grid import UV_MAP, differs, grid_of, is_in_order, recorded_checksums
-from ..parts.family import users_of
+from ..parts.family import is_local, users_of
 from ..storage.stored import is_newer
 
 
@@ -37,7 +37,7 @@ def refuse_newer(mesh: Any) -> None:
 def locked(mesh: Any) -> Hold | None:
     """Cheap enough for every redraw."""
     active = bpy.context.view_layer and bpy.context.view_layer.objects.active
-    if mesh.library or mesh.override_library:
+    if not is_local(mesh):
         reason = "The mesh is linked from a library. Change it there, or use Object > Relations > Make Local > All."
     elif is_newer(mesh):
         reason = NEWER

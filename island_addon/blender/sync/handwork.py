@@ -18,7 +18,9 @@ def capture(mesh: Any) -> bool:
     """Returns whether any edit was taken in, as a layer or as the object's transform."""
     if mesh.is_editmode or (before := meshes.written_heights(mesh)) is None or not meshes.is_in_order(mesh):
         return False
-    moved, recorded = transforms.return_to_objects(mesh), meshes.recorded_checksums(mesh)
+    if (moved := transforms.return_to_objects(mesh)) is False:
+        return False
+    recorded = meshes.recorded_checksums(mesh)
     edited = [name for name in ("position", colors.COLOR) if meshes.differs(mesh, name, recorded)]
     kept = {}
     if "position" in edited and (heights := _keep_heights(mesh, before)) is not None:
@@ -29,7 +31,7 @@ def capture(mesh: Any) -> bool:
         kept[colors.COLOR] = paint[0]
     if kept:
         meshes.write_tracked(mesh, kept, recorded | meshes.checksums_of(kept))
-    return moved or bool(kept)
+    return bool(moved or kept)
 
 
 def _keep_heights(mesh: Any, before: Field) -> Field | None:

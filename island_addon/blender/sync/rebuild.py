@@ -18,6 +18,7 @@ from ..staging import viewport
 from ..storage.build_record import record_build
 from ..storage.stored import read_settings
 from . import guards
+from .transforms import APPLIED
 
 PREVIEW_AFTER = 0.12  # seconds; a shorter wait is better than a flicker of coarse land
 
@@ -73,6 +74,7 @@ class Rebuild:
             if intact.get(name) != checksums[name] or name not in mesh.attributes
         }
         meshes.write_tracked(mesh, changed, checksums)
+        mesh.pop(APPLIED, None)
         self._finish(mesh, terrain.heights)
 
     def _uvs_edited(self) -> Steps[bool]:

@@ -28,17 +28,19 @@ def may_have_moved(mesh: Any) -> bool:
     return bool(abs(first.x + east) + abs(first.y + north) + abs(last.x - east) + abs(last.y - north) > 1e-6 * east)
 
 
-def return_to_objects(mesh: Any) -> bool:
-    """Returns whether there was such a transform."""
+def return_to_objects(mesh: Any) -> bool | None:
+    """None if there is no such transform, and False if an object cannot take it."""
     if (heights := meshes.written_heights(mesh)) is None or not meshes.is_in_order(mesh):
-        return False
+        return None
     written, now = vertex_positions(heights, mesh[meshes.SCALE]).reshape(-1, 3), arrays.read(mesh, "position")
     if (found := whole_transform(written, now)) is None:
-        return False
+        return None
     matrix, users = Matrix(found.tolist()), family.users_of(mesh)
     # Raising all the land is a way to sculpt it, unless the object sank by as much.
     is_lift = coincide(transformed(found, written[::7]) - (0, 0, found[2, 3]), written[::7]).all()
-    if (is_lift and APPLIED not in mesh) or not all(applied.can_take(each, matrix) for each in users):
+    if is_lift and APPLIED not in mesh:
+        return None
+    if not all(applied.can_take(each, matrix) for each in users):
         return False
     applied.move_back(mesh, found, written, now)
     mesh.pop(APPLIED, None)

@@ -78,7 +78,8 @@ def _note_placement(terrain: Any, reshaped: bool) -> None:
     moved = reshaped and before is not None and before != terrain.matrix_world and not guards.locked(terrain.data)
     if moved and transforms.may_have_moved(terrain.data):
         terrain.data[transforms.APPLIED] = True
-    if (stamp := family.stamp_of(terrain)) and stamp.mesh != terrain.data.session_uid:
+    is_swapped = (stamp := family.stamp_of(terrain)) and stamp.mesh != terrain.data.session_uid
+    if is_swapped or (moved and terrain.data.island.is_world):
         keeping.doubt()
 
 
@@ -86,5 +87,7 @@ def _note_part(part: Any) -> None:
     stamp, parent = family.stamp_of(part), part.parent
     if (stamp.terrain if stamp else 0) != (parent.session_uid if parent and stored(parent.data) else 0):
         keeping.doubt()
-    if CHUNK in part:
+    if GUIDE not in part and part.type != "MESH":
+        keeping.doubt()
+    elif CHUNK in part:
         keeping.note_chunk(part)

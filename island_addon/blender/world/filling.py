@@ -26,11 +26,12 @@ def check_fits(settings: Settings) -> None:
     memory.require(mesh_bytes(chunks.chunk_cells(settings), steps), what, "Lower one of them")
 
 
-def fill(world: Any, settings: Settings, point: tuple[float, float], own: set[Place]) -> Steps[None]:
-    """`own` gathers the places whose land turns out to be the user's."""
+def fill(world: Any, settings: Settings, point: tuple[float, float], own: set[Place], is_first: bool) -> Steps[None]:
+    """`own` gathers the places whose land turns out to be the user's. After the first, only the viewer has moved."""
     check_fits(settings)
     current, wanted = signature(settings), wanted_chunks(*point, settings.world.distance)
-    present, batch = _tiles_by_place(world), 1 + len(wanted) // CHUNKS_PER_BATCHED
+    present, batch = _tiles_by_place(world, is_first), 1 + len(wanted) // CHUNKS_PER_BATCHED
+    home = tiles.Home(world, family.collections_of(world), tiles.materials_in(present.values()))
     versions = {place: tiles.version_at(found) for place, found in present.items()}
     own.update(place for place, version in versions.items() if version == FROZEN)
     # Redo may return to a mode on a chunk, and Blender crashes if that chunk has gone.
@@ -43,7 +44,6 @@ def fill(world: Any, settings: Settings, point: tuple[float, float], own: set[Pl
     places = [
         place for place, step in wanted.items() if place not in settled and versions.get(place) != (current, step)
     ]
-    collections = world.users_collection if places else ()
     for start in range(0, len(places), batch):
         made = {}
         for place in places[start : start + batch]:
@@ -51,7 +51,7 @@ def fill(world: Any, settings: Settings, point: tuple[float, float], own: set[Pl
         own |= _vacate(made, present)
         for place in [place for place in made if place not in own]:
             version = Version(current, wanted[place])
-            tiles.add_tiles(world, collections, settings, made[place], place, version, bool(present.get(place)))
+            tiles.add_tiles(home, settings, made[place], place, version, bool(present.get(place)))
         yield 0
 
 
@@ -59,17 +59,20 @@ def freeze(world: Any, settings: Settings, places: list[Place]) -> int:
     """Give the places full-resolution meshes that streaming leaves alone. Returns how many it made."""
     needed = mesh_bytes(chunks.chunk_cells(settings), [1] * len(places))
     memory.require(needed, f"Freezing {len(places):,} chunks", "Choose fewer, or a lower resolution")
-    present, collections = _tiles_by_place(world), world.users_collection
+    present = _tiles_by_place(world, True)
+    home = tiles.Home(world, family.collections_of(world), tiles.materials_in(present.values()))
     own = _vacate(places, present)
     for place in [place for place in places if place not in own]:
         chunk = finish(chunks.chunk_steps(settings, *place))
-        tiles.add_tiles(world, collections, settings, chunk, place, FROZEN, bool(present.get(place)))
+        tiles.add_tiles(home, settings, chunk, place, FROZEN, bool(present.get(place)))
     return len(places) - len(own)
 
 
-def _tiles_by_place(world: Any) -> dict[Place, list[Any]]:
+def _tiles_by_place(world: Any, may_be_moved: bool) -> dict[Place, list[Any]]:
     """A tile that was moved leaves its place free."""
-    gather(world, found := family.parts_of(world, CHUNK))
+    found = family.parts_of(world, CHUNK)
+    if may_be_moved:
+        gather(world, found)
     present = defaultdict(list)
     for tile in filter(tiles.is_in_place, found):
         present[tiles.place_of(tile)].append(tile)

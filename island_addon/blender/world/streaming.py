@@ -76,11 +76,12 @@ def update(world: Any, point: tuple[float, float], deadline: float) -> bool:
 def _stream(world: Any, settings: Settings, point: tuple[float, float]) -> _Stream:
     centre, earlier = (round(point[0]), round(point[1])), _streams.get(world.session_uid)
     own: set[Place] = set()
+    is_first = True
     if earlier and earlier[:2] == (settings, keeping.revision):
         if earlier.centre == centre:
             return earlier
-        own = earlier.own
-    task = Task(filling.fill(world, settings, point, own))
+        own, is_first = earlier.own, False
+    task = Task(filling.fill(world, settings, point, own, is_first))
     stream = _streams[world.session_uid] = _Stream(settings, keeping.revision, centre, own, task)
     return stream
 

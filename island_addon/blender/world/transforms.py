@@ -6,24 +6,25 @@ import numpy as np
 from mathutils import Matrix
 
 from ..parts import applied, touch
+from ..parts.tiles import is_sea
 
 
 def gather(world: Any, tiles: list[Any]) -> None:
     """Applying a world's transform moves it onto every chunk, where it would pass for edits. So it is put back."""
-    if not (strays := [each for each in tiles if not touch.is_at_home(each)]):
+    if not (strays := [each for each in tiles if not touch.is_at_home(each) or applied.may_be_applied(each)]):
         return
     for tile in strays:
         applied.unapply(tile)
         applied.send_home(tile)
-    strays = [each for each in strays if not touch.is_at_home(each)]
-    if 2 * len(strays) <= len(tiles) + 2:
+    lands = [each for each in tiles if not is_sea(each)]
+    strays = [each for each in lands if not touch.is_at_home(each)]
+    if 2 * len(strays) <= len(lands):
         return
     # Only hilly land shows the vertical scale. The user may have moved a few chunks too.
     for witness in sorted(strays, key=_relief, reverse=True)[:3]:
         matrix = witness.matrix_parent_inverse @ witness.matrix_basis @ touch.home_of(witness).inverted()
         matrix = Matrix.LocRotScale(*matrix.decompose())
-        alike = sum(applied.lies_at(each, matrix) for each in strays)
-        if 2 * alike > len(tiles) + 2 and applied.can_take(world, matrix):
+        if 2 * sum(applied.lies_at(each, matrix) for each in lands) > len(lands) and applied.can_take(world, matrix):
             applied.take(world, matrix)
             return
 
