@@ -88,4 +88,6 @@ class Graph:
         else:
             sediment, scree, eroded = (piece(self.land.rung, each) for each in ("sediments", "scree", "heights"))
             field = stage(attributes.deposit, cost)(peak, sediment, scree, eroded, resolution)
+        if name in {"wear", "deposit"} and (mask := self.inputs.erosion_mask):
+            field = stage(layers.spared, cost)(mask, self.shape, stage(attributes.blank)(resolution), field)
         return self._output(field)
