@@ -1,0 +1,1 @@
+"""Elevation files of every kind, as heights on a grid."""
