@@ -6,10 +6,10 @@ from pathlib import Path
 import numpy as np
 
 from ..files import replacing, with_suffix
-from ..filters import unit_normals
 from ..graph import Graph
-from ..grid import Field, Index
+from ..grid import Field
 from ..meshing.fitting import Fit, fit
+from ..meshing.normals import relative_normals, tangents, vertex_normals
 from ..pipeline import results
 from ..resampling import resample
 from ..source import Source
@@ -17,13 +17,11 @@ from ..steps import Steps, part
 from ..surface.paint import water_colors
 from ..surface.sea import RADIUS, is_surrounded
 from ..topology import grid_topology
-from .gltf import Document
-from .images import to_srgb
-from .maps import normal_map
+from .gltf import UP, Document
+from .images import to_bytes, to_srgb
 from .options import GameExport
 
 SEA_CORNERS = 34
-UP, EAST = np.array([[0, 0, 1]], np.float32), np.array([[1, 0, 0, 1]], np.float32)
 
 
 class _Model:
@@ -32,6 +30,7 @@ class _Model:
         cell = source.width / (max(heights.shape) - 1)
         self.lengths = np.array([cell * (side - 1) for side in heights.shape[::-1]], np.float32)
         self.document = Document()
+        self._material: int | None = None
 
     @staticmethod
     def generate(source: Source, resolution: int) -> Steps["_Model"]:
@@ -49,23 +48,30 @@ class _Model:
         result: Field = positions[:, :2] / self.lengths * (1 - 1 / sides) * np.array([1, -1], np.float32) + 0.5
         return result
 
-    def add(self, name: str, material: int, mesh: Fit, textured: bool) -> None:
+    def add(self, name: str, mesh: Fit, colors: dict[str, int] | None) -> Steps[int]:
+        """`colors` is their texture. Returns the node."""
         used = np.zeros(self.heights.size, np.bool_)
         used[mesh.triangles] = True
         cells, triangles = np.flatnonzero(used), (np.cumsum(used) - 1).take(mesh.triangles)
         places = np.array(np.divmod(cells, self.heights.shape[1])[::-1]).T * self.spacing - self.lengths / 2
         positions = np.column_stack([places, self.heights.take(cells)]).astype(np.float32)
         vertices = {"POSITION": positions, "TEXCOORD_0": self._uvs(positions, self.heights.shape)}
-        if textured:
-            # With level vertex normals, one normal map is right for every level of detail.
-            vertices |= {"NORMAL": UP.repeat(len(cells), 0), "TANGENT": EAST.repeat(len(cells), 0)}
-        else:
+        faceted, relief = self.source.settings.faceted, None
+        if not faceted:
+            vertices["NORMAL"] = normals = vertex_normals(positions, triangles)
+        if not colors:
             vertices["COLOR_0"] = self.colors.reshape(-1, 4)[cells, :3]
-            if not self.source.settings.faceted:  # without normals, glTF is shaded flat
-                vertices["NORMAL"] = _vertex_normals(positions, triangles)
-        self.document.mesh(
-            name, material, triangles, vertices, {"triangles": len(triangles), "max_error_m": mesh.error}
-        )
+        elif not faceted:
+            # The map holds only what the mesh lacks, so it stays right if an importer recalculates the normals.
+            vertices["TANGENT"] = tangents(normals)
+            relative = yield from part(
+                relative_normals(self.heights, self.spacing, mesh.triangles, cells, normals), 0, 0.5
+            )
+            relief = yield from part(self.document.texture(to_bytes(relative * 0.5 + 0.5)), 0.5, 1)
+        if relief or self._material is None:
+            self._material = self.document.material("Land" if self._material is None else name, 0.9, colors, relief)
+        extras = {"triangles": len(triangles), "max_error_m": mesh.error}
+        return self.document.mesh(name, self._material, triangles, vertices, extras, faceted)
 
     def add_sea(self) -> Steps[None]:
         settings = self.source.settings
@@ -89,13 +95,6 @@ class _Model:
             self.document.write(file)
 
 
-def _vertex_normals(positions: Field, triangles: Index) -> Field:
-    first, second, third = positions.astype(np.float64)[triangles.T]
-    areas = np.cross(second - first, third - first)
-    x, y, z = (np.bincount(triangles.ravel(), part.repeat(3)) for part in areas.T)
-    return unit_normals((-x / z).astype(np.float32), (-y / z).astype(np.float32))
-
-
 def game_steps(source: Source, path: Path, options: GameExport) -> Steps[str]:
     """Returns a sentence on what was written."""
     path = with_suffix(path, (".glb",), "glTF")
@@ -104,16 +103,18 @@ def game_steps(source: Source, path: Path, options: GameExport) -> Steps[str]:
         raise ValueError(f"triangles must be 0 or at least {sea_triangles + 2}, not {options.triangles}")
     with replacing(path) as staged:
         model = yield from _Model.generate(source, options.resolution)
-        textures = []
-        if textured := options.colors == "TEXTURES":
-            for pixels in to_srgb(model.colors), normal_map(model.heights, model.spacing):
-                textures.append((yield from part(model.document.texture(pixels), 0.6, 0.6)))
-        material = model.document.material("Land", 0.9, *textures)
-        budget, fits = options.triangles and options.triangles - sea_triangles, []
+        colors = None
+        if options.colors == "TEXTURES":
+            colors = yield from part(model.document.texture(to_srgb(model.colors)), 0.6, 0.6)
+        budget, fits, nodes = options.triangles and options.triangles - sea_triangles, [], []
         for level in range(options.levels):
-            fits.append((yield from part(fit(model.heights, options.max_error, budget), 0.7 if not level else 1, 1)))
-            model.add(f"{source.name}_LOD{level}" if options.levels > 1 else source.name, material, fits[-1], textured)
+            start, middle, end = (0.6, 0.9, 1) if not level else (1, 1, 1)
+            fits.append((yield from part(fit(model.heights, options.max_error, budget), start, middle)))
+            name = f"{source.name}_LOD{level}" if options.levels > 1 else source.name
+            nodes.append((yield from part(model.add(name, fits[-1], colors), middle, end)))
             budget = max(len(fits[-1].triangles) // 4, 2)
+        if options.levels > 1:
+            model.document.as_levels(nodes[0], nodes[1:])
         if options.sea:
             yield from model.add_sea()
         model.write(staged)
@@ -126,9 +127,7 @@ def grid_steps(source: Source, path: Path) -> Steps[str]:
     with replacing(path) as staged:
         model = yield from _Model.generate(source, settings.resolution)
         topology = yield from part(grid_topology(model.heights.shape, triangles=True), 0.6, 0.8)
-        model.add(
-            source.name, model.document.material("Land", 0.9), Fit(topology.corner_vertices.astype(np.intp), 0), False
-        )
+        yield from model.add(source.name, Fit(topology.corner_vertices.astype(np.intp), 0), None)
         if settings.sea.enabled and model.heights.min() < 0:
             yield from model.add_sea()
         model.write(staged)

@@ -9,18 +9,21 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..grid import Field
+from ..meshing.normals import face_normals
 from ..steps import Steps
 from .images import Bytes, write_png
 
 FLOAT, UNSIGNED_INT = 5126, 5125
 VERTEX_DATA, INDEX_DATA = 34962, 34963
 CLAMP_TO_EDGE = 33071
+UP = np.array([[0, 0, 1]], np.float32)
 
 
 class Document:
     def __init__(self) -> None:
         self._lists: dict[str, list[Any]] = {}
         self._chunks: list[bytes] = []
+        self._unseen: set[int] = set()
 
     def _add(self, kind: str, item: Any) -> int:
         self._lists.setdefault(kind, []).append(item)
@@ -57,24 +60,45 @@ class Document:
         )
 
     def mesh(
-        self, name: str, material: int, triangles: NDArray[Any], vertices: dict[str, Field], extras: Any = None
-    ) -> None:
-        attributes = {}
+        self,
+        name: str,
+        material: int,
+        triangles: NDArray[Any],
+        vertices: dict[str, Field],
+        extras: Any = None,
+        faceted: bool = False,
+    ) -> int:
+        """Some importers draw a mesh without normals black, so facets get vertices and normals of their own."""
+        attributes, triangles = {}, triangles.reshape(-1, 3)
+        if faceted:
+            normals = face_normals(vertices["POSITION"], triangles).repeat(3, 0)
+            vertices = {key: each[triangles.ravel()] for key, each in vertices.items()} | {"NORMAL": normals}
+            triangles = np.arange(triangles.size)
         for key, values in vertices.items():
-            if key in {"POSITION", "NORMAL"}:
+            if key in {"POSITION", "NORMAL", "TANGENT"}:
                 values = values[:, [0, 2, 1]] * np.array([1, 1, -1], np.float32)
+            if key == "TANGENT":  # the last number says that the bitangent is to its left
+                values = np.pad(values, [(0, 0), (0, 1)], constant_values=1)
             bounds = {"min": values.min(0).tolist(), "max": values.max(0).tolist()} if key == "POSITION" else {}
             attributes[key] = self._accessor(values, **bounds)
         primitive = {"attributes": attributes, "indices": self._accessor(triangles.ravel()), "material": material}
         node = {"name": name, "mesh": self._add("meshes", {"name": name, "primitives": [primitive]})}
-        self._add("nodes", node | ({"extras": extras} if extras else {}))
+        return self._add("nodes", node | ({"extras": extras} if extras else {}))
+
+    def as_levels(self, finest: int, coarser: list[int]) -> None:
+        """The coarser nodes leave the scene, so that they are drawn only by a viewer that switches between them."""
+        self._lists["nodes"][finest]["extensions"] = {"MSFT_lod": {"ids": coarser}}
+        for node in coarser:  # for importers that make every node, in the scene or not
+            self._lists["nodes"][node]["extensions"] = {"KHR_node_visibility": {"visible": False}}
+        self._lists["extensionsUsed"] = ["MSFT_lod", "KHR_node_visibility"]
+        self._unseen.update(coarser)
 
     def write(self, file: BinaryIO) -> None:
         length = sum(map(len, self._chunks))
         head = {
             "asset": {"version": "2.0", "generator": "Island Generator"},
             "scene": 0,
-            "scenes": [{"nodes": list(range(len(self._lists["nodes"])))}],
+            "scenes": [{"nodes": [node for node in range(len(self._lists["nodes"])) if node not in self._unseen]}],
             "buffers": [{"byteLength": length}],
         }
         text = json.dumps(head | self._lists).encode()

@@ -1,4 +1,4 @@
-"""Finds the sample that each triangle misses most, by scanning the rows of all triangles at once."""
+"""Scans the rows of all triangles at once: for the sample that each misses most, or to fill them."""
 
 from itertools import pairwise
 from typing import NamedTuple
@@ -87,3 +87,14 @@ def _scan(heights: Field, rows: _Rows, keys: Index) -> None:
         breaks = np.maximum(starts[rows.first_rows[owners]] - starts[first], 0)
         worst = np.maximum.reduceat(samples, breaks)
         np.maximum(keys[owners], worst, out=keys[owners])
+
+
+def interpolate(field: Field, corners: Index) -> None:
+    """Fills each triangle, in place, from the values at its corners."""
+    known = field.copy()
+    for batch in bands(corners.shape[1], 8):
+        rows = _rows(known, corners[:, batch], np.ones(batch.stop - batch.start, np.intp))
+        row = np.arange(len(rows.counts)).repeat(rows.counts)
+        along = np.arange(len(row)) - gather(rows.counts.cumsum() - rows.counts, row)
+        values = gather(rows.levels, row) + gather(rows.slopes, row) * along.astype(np.float32)
+        field.ravel()[gather(rows.firsts, row) + along] = values
