@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from island_addon import Settings
-from island_addon.core.formats.options import GameExport, HeightmapExport, HeightmapImport
+from island_addon.core.formats.options import GameExport, HeightmapExport, HeightmapImport, RegionExport
 from island_addon.core.schema import Kind, groups, parameters, views
 
 PAGE = Path(__file__).with_name("parameters.md")
@@ -30,7 +30,12 @@ def table(title, group):
 
 def page():
     stages = {name.title(): group for name, group in groups(Settings).items()}
-    files = {"Heightmap export": HeightmapExport, "Game mesh export": GameExport, "Heightmap import": HeightmapImport}
+    files = {
+        "Heightmap export": HeightmapExport,
+        "Game mesh export": GameExport,
+        "Region export": RegionExport,
+        "Heightmap import": HeightmapImport,
+    }
     return HEAD + "".join(table(*each) for each in ({"Main": Settings} | stages | files).items())
 
 

@@ -1,5 +1,6 @@
 """Reads what the exports write, by other means than wrote it."""
 
+import io
 import json
 import os
 import struct
@@ -7,6 +8,7 @@ import subprocess
 import warnings
 
 import numpy as np
+from PIL import Image
 
 
 class Glb:
@@ -28,6 +30,12 @@ class Glb:
         values = np.frombuffer(self.binary, number, accessor["count"] * width, offset).reshape(-1, width)
         return values / np.iinfo(number).max if accessor.get("normalized") else values
 
+    def texture(self, name, kind):
+        material = self.json["materials"][self.primitive(name)["material"]]
+        image = self.json["images"][self.json["textures"][material[kind]["index"]]["source"]]
+        view = self.json["bufferViews"][image["bufferView"]]
+        return np.asarray(Image.open(io.BytesIO(self.binary[view["byteOffset"] :][: view["byteLength"]])))
+
     def cells(self, name, size, resolution):
         """The grid's row and column of each vertex."""
         x, _, z = self.values(name, "POSITION").T
@@ -37,7 +45,7 @@ class Glb:
 def assert_valid_gltf(path):
     """By the Khronos validator, where NODE_PATH leads to npm's gltf-validator."""
     if "NODE_PATH" not in os.environ:
-        warnings.warn("the Khronos validator was not run: NODE_PATH is not set", stacklevel=2)
+        warnings.warn("the Khronos validator was not run: NODE_PATH is not set", stacklevel=1)
         return
     script = """require('gltf-validator').validateBytes(new Uint8Array(require('fs').readFileSync(process.argv[1])))
         .then(report => console.log(JSON.stringify(report.issues.messages.filter(each => each.severity < 2))))"""

@@ -32,7 +32,15 @@ def island_alone(source: Source, endless: bool = False) -> Any:
         for kind, name in guides.KINDS.items()
         if (lines := getattr(source.inputs, name))
     }
-    island = add_island(bpy.context, source.settings, source.name, heightmap.values if heightmap else None, curves)
+    island = add_island(
+        bpy.context,
+        source.settings,
+        source.name,
+        heightmap.values if heightmap else None,
+        curves,
+        source.place,
+        source.scale[0],
+    )
     live.raise_if_held(island.data)
     return island
 

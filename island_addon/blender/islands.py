@@ -18,12 +18,17 @@ def add_island(
     name: str = "Island",
     heightmap: Field | None = None,
     curves: dict[str, list[Reals]] | None = None,
+    place: str = "",
+    scale: float = 1,
 ) -> Any:
     """`curves` are the polylines of each kind of guide, in metres."""
     island = _new_terrain_object(context, settings, name)
+    island.scale = scale, scale, scale
+    viewport.see_as_far_as(settings.size * scale)
     island.data.materials.append(materials.land())
     if heightmap is not None:
         holders.store(island.data.island, "heightmap_data", [heightmap])
+        island.data.island.place = place
     for kind, lines in (curves or {}).items():
         guides.add_guide(island, kind, lines, smooth=False)
     live.request(island.data, at_once=True)

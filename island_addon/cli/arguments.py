@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from ..core import presets
+from ..core.formats.engines import TARGETS_BY_SUFFIX
 from ..core.formats.options import GameExport, HeightmapExport, HeightmapImport, Region
 from ..core.schema import Group, Kind, parameters, walk
 from ..core.settings import Settings, World
@@ -25,7 +26,7 @@ OUTPUTS = {
     "render": ((".png", ".jpg"), "a Cycles render with sun, sky and camera (needs bpy)"),
     "blend": ((".blend",), "the same scene as a file (needs bpy)"),
     "gltf": ((".glb",), "a glTF of the whole grid; any game mesh option makes it adaptive"),
-    "heightmap": ((".png", ".r16", ".raw", ".exr"), "a heightmap, with a side file that gives its scale"),
+    "heightmap": (tuple(TARGETS_BY_SUFFIX), "a heightmap, with a side file that gives its scale"),
     "save_settings": ((".json",), "the settings"),
     "sheet": ((".png",), "shaded maps of all the seeds, to choose from"),
 }
@@ -134,7 +135,15 @@ def make_parser() -> argparse.ArgumentParser:
         "--set", type=_assignment, action="append", default=[], metavar="NAME=VALUE", help="any parameter"
     )
     terrain.add_argument("--parameters", action=_ListParameters, nargs=0, help="list them, and exit")
-    terrain.add_argument("--import", dest="imported", type=Path, metavar="FILE", help="start from a heightmap")
+    terrain.add_argument(
+        "--import",
+        dest="imported",
+        type=Path,
+        nargs="+",
+        action="extend",
+        metavar="FILE",
+        help="start from a heightmap, or from georeferenced neighbours",
+    )
     terrain.add_argument(
         "--guides", type=Path, metavar="FILE", help='JSON curves in metres, such as {"coasts": [[[x, y], ...]]}'
     )

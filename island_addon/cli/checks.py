@@ -50,7 +50,7 @@ def _check_outputs(words: argparse.Namespace, outputs: dict[str, Path]) -> None:
         ]
     if len(set(paths)) < len(paths):
         raise ValueError("two outputs have the same file name")
-    for source in filter(None, (words.imported, words.guides)):
+    for source in filter(None, (*(words.imported or ()), words.guides)):
         if source.exists() and any(path.exists() and path.samefile(source) for path in paths):
             raise ValueError(f"an output would replace the input {source.name}")
     if words.render or words.blend:
@@ -67,7 +67,7 @@ def _check_world(words: argparse.Namespace) -> None:
     if words.tiles and (words.render or words.blend):
         raise ValueError("--tiles goes with --heightmap and --gltf; for --render and --blend, use --world")
     options = given_options(words, HeightmapExport) | given_options(words, GameExport)
-    if idle := sorted(options.keys() - {"resolution", "overwrite"}):
+    if idle := sorted(options.keys() - {"resolution", "overwrite", "target", "colors"}):
         raise ValueError(f"--tiles does not go with {flag(idle[0])}")
     resolution = dict(words.set).get("resolution", words.resolution)
     if isinstance(resolution, int) and resolution > FINEST + 1:

@@ -9,9 +9,9 @@ from typing import NamedTuple
 from ..core import presets
 from ..core.files import with_suffix
 from ..core.formats.drawing import read_drawing
-from ..core.formats.engines import TARGETS, nearest_size
-from ..core.formats.heightmap_import import RAW_SUFFIXES, read_heightmap
-from ..core.formats.options import GameExport, HeightmapExport, HeightmapImport, Region
+from ..core.formats.engines import TARGETS, TARGETS_BY_SUFFIX, nearest_size
+from ..core.formats.heightmap_import import read_heightmap, samples_along
+from ..core.formats.options import USUAL_RESOLUTION, GameExport, HeightmapExport, HeightmapImport, Region
 from ..core.grid import Field
 from ..core.pipeline import inputs_of
 from ..core.schema import parameters
@@ -21,7 +21,6 @@ from .arguments import OUTPUTS, make_parser
 from .checks import check, given_options, need_bpy
 
 FINEST_MESH = parameters(Settings)["resolution"].high
-SUFFIX_TARGETS = {".png": "PNG", ".r16": "UNREAL", ".raw": "UNITY", ".exr": "EXR"}
 
 
 class Picture(NamedTuple):
@@ -47,29 +46,33 @@ class Order:
 
 
 def _decode(path: Path) -> Field:
+    need_bpy(f"reading {path.name}")
     from ..blender.operators.images import decode
 
     return decode(path)
 
 
 def _source(words: argparse.Namespace) -> Source:
-    settings, heightmap = Settings(), None
+    settings, heightmap, scale, place = Settings(), None, 1.0, ""
     if words.imported:
-        if words.imported.suffix.lower() not in RAW_SUFFIXES:
-            need_bpy("reading a picture")
-        settings, heightmap = read_heightmap(
-            words.imported, HeightmapImport(**given_options(words, HeightmapImport)), _decode
-        )
+        options = HeightmapImport(**given_options(words, HeightmapImport))
+        settings, heightmap, scale, place, report = read_heightmap(words.imported, options, _decode)
+        if not words.worker:
+            print(report)
     if words.preset or words.settings:
         preset = presets.read_preset(words.settings) if words.settings else presets.find_preset(words.preset)
         settings = preset.applied_to(settings)
-    changes = {"size": words.size, "seed": max(words.seeds) if words.seeds else words.seed, "world.kind": words.world}
+    changes = {
+        "size": None if words.imported else words.size,
+        "seed": max(words.seeds) if words.seeds else words.seed,
+        "world.kind": words.world,
+    }
     # Only a heightmap can be finer than a mesh.
     if not words.heightmap or (words.resolution or 0) <= FINEST_MESH or words.render or words.blend or words.gltf:
         changes["resolution"] = words.resolution
     settings = settings.updated({name: value for name, value in changes.items() if value is not None} | dict(words.set))
     guides = read_drawing(words.guides, settings) if words.guides else None
-    return Source(settings, inputs_of(settings, heightmap, guides))
+    return Source(settings, inputs_of(settings, heightmap, guides), scale=(scale, scale), place=place)
 
 
 def _stated_resolution(words: argparse.Namespace, settings: Settings) -> int | None:
@@ -78,17 +81,23 @@ def _stated_resolution(words: argparse.Namespace, settings: Settings) -> int | N
     return words.resolution or (settings.resolution if stated else None)
 
 
-def _heightmap_options(words: argparse.Namespace, resolution: int | None) -> HeightmapExport:
+def _heightmap_options(words: argparse.Namespace, source: Source, resolution: int | None) -> HeightmapExport:
     if not words.heightmap:
         return HeightmapExport()
     implied = {
-        "target": SUFFIX_TARGETS[words.heightmap.suffix.lower()],
-        "resolution": resolution or HeightmapExport.resolution,
+        "target": TARGETS_BY_SUFFIX[words.heightmap.suffix.lower()],
+        "resolution": resolution or 0,
     }
     options = HeightmapExport().updated(implied | given_options(words, HeightmapExport))
-    target = TARGETS[options.target]
+    target, imported = TARGETS[options.target], source.inputs.heightmap
+    if imported and not words.resolution and "resolution" not in dict(words.set):  # all of its data, not the mesh's
+        whole = min(
+            max(samples_along(imported.values.shape, source.settings.heightmap.aspect), source.settings.resolution),
+            target.sizes[-1],
+        )
+        options = options.updated({"resolution": 0 if options.target == "GEOTIFF" else whole})
     with_suffix(words.heightmap, target.suffixes, options.target)
-    nearest_size(target.sizes, options.resolution, options.target)
+    nearest_size(options.target, options.resolution or USUAL_RESOLUTION)
     return options
 
 
@@ -105,7 +114,7 @@ def _order(words: argparse.Namespace) -> Order:
     source = _source(words)
     settings, seeds = source.settings, words.seeds or [source.settings.seed]
     resolution = _stated_resolution(words, settings)
-    heightmap = _heightmap_options(words, resolution)
+    heightmap = _heightmap_options(words, source, resolution)
     # About two pixels to a cell, unless the cells are the look.
     sharp = (
         settings.resolution if settings.faceted else min(max(words.width * (1 if words.world else 3) // 5, 128), 2048)

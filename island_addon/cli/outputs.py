@@ -12,6 +12,7 @@ import numpy as np
 from ..core.formats import contact_sheet
 from ..core.formats.game_export import game_steps, grid_steps
 from ..core.formats.heightmap_export import heightmap_steps
+from ..core.formats.options import RegionExport
 from ..core.formats.region_export import region_steps
 from ..core.presets import save_settings
 from ..core.source import Source
@@ -30,8 +31,13 @@ def write_outputs(order: Order, seed: int, tile_folder: Path) -> Iterator[str]:
     source = replace(order.source, settings=replace(order.source.settings, seed=seed))
     paths = {name: _numbered(path, seed, order.numbered) for name, path in order.outputs.items()}
     if order.region:
+        colors = order.game.colors if order.game else RegionExport.colors
         for each in filter(None, (paths.pop("heightmap", None), paths.pop("gltf", None))):
-            yield finish(region_steps(source.settings, each, order.region, order.heightmap.overwrite))
+            target = "AUTO" if each.suffix.lower() == ".glb" else order.heightmap.target
+            options = RegionExport(
+                **vars(order.region), target=target, colors=colors, overwrite=order.heightmap.overwrite
+            )
+            yield finish(region_steps(source.settings, each, options))
     if path := paths.get("heightmap"):
         yield finish(heightmap_steps(source, path, order.heightmap))
     if path := paths.get("gltf"):

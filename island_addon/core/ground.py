@@ -55,7 +55,7 @@ class Ground:
     def imported(self, size: int, unit: float) -> Field:
         """The heightmap's heights above the sea, in units of so many metres."""
         span = self.settings.heightmap
-        values = stage(plain.squared, 4 * size**2)(piece(self.inputs.heightmap, "values"), size)
+        values = stage(plain.squared, 4 * size**2)(piece(self.inputs.heightmap, "values"), span.aspect, size)
         return stage(plain.rescaled, size**2)(values, (span.high - span.low) / unit, (span.low - span.sea_level) / unit)
 
     def heights(self, size: int) -> Field:

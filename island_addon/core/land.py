@@ -23,9 +23,10 @@ class Land:
         self.shape = resolution, resolution
         if settings.mode == "HEIGHTMAP" and inputs.heightmap:
             sides = inputs.heightmap.values.shape
-            self.shape = plain.shape_at(sides, resolution)
+            self.shape = plain.shape_at(sides, aspect := settings.heightmap.aspect, resolution)
+            lengths = (1, aspect) if aspect else (sides[1] - 1, sides[0] - 1)
             # An oblong mesh is centred, but its land lies in the south-west of the square grid.
-            self.inputs = inputs.shifted(*((side - 1) / (max(sides) - 1) - 1 for side in sides[::-1]))
+            self.inputs = inputs.shifted(*(each / max(lengths) - 1 for each in lengths))
         self.ground = Ground(settings, self.inputs)
         self._erode()
         if inputs.sculpting:

@@ -14,6 +14,7 @@ import numpy as np
 
 T = TypeVar("T")
 Rgb = tuple[float, float, float]
+SPELLINGS = {"PNG": "PNG", "EXR": "EXR", "GEOTIFF": "GeoTIFF", "UINT8": "8-Bit", "UINT16": "16-Bit", "FLOAT32": "Float"}
 
 
 class Kind(Enum):
@@ -50,7 +51,7 @@ class Parameter:
 
     @staticmethod
     def choice_title(key: str) -> str:
-        return key if key in {"PNG", "EXR"} else key.replace("_", " ").title()
+        return SPELLINGS.get(key) or key.replace("_", " ").title()
 
     @property
     def allowed(self) -> str:

@@ -182,6 +182,9 @@ class Heightmap(Group, section="Shape", idle="ISLAND PLAIN ENDLESS"):
     low: float = real(0, -1e6, 1e6, "Height of the lowest value", unit=Unit.METRES, label="Lowest")
     high: float = real(0.55, -1e6, 1e6, "Height of the highest value", unit=Unit.METRES, label="Highest")
     sea_level: float = real(0, -1e6, 1e6, "The height that is put at Z = 0", unit=Unit.METRES)
+    aspect: float = real(
+        0, 0, 1e4, "Depth from south to north against the width. At 0, the samples are squares", slider=(0.25, 4)
+    )
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -15,7 +15,9 @@ class Source:
     settings: Settings
     inputs: Inputs = Inputs()
     name: str = "Island"
-    scale: tuple[float, float] = (1, 1)  # across and up, as of a scaled object
+    scale: tuple[float, float] = (1, 1)  # metres in one unit of Size, across and up
+    unit: float = 1  # the part of that which is the scene's, and not the object's
+    place: str = ""  # of an import, as JSON
 
     @property
     def width(self) -> float:

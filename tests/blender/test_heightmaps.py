@@ -1,4 +1,7 @@
+import json
 import struct
+import sys
+import zlib
 
 import bpy
 import numpy as np
@@ -7,6 +10,7 @@ from PIL import Image
 
 from island_addon import Settings, generate
 
+from ..files import Glb
 from .meshes import names, positions, reopen
 
 METRES = np.add.outer(np.arange(12) * 30, np.arange(20) * 7).astype(np.float32) - 40  # south row first
@@ -149,3 +153,121 @@ def test_a_compressed_exr_from_blender_itself(tmp_path):
         (tmp_path / "b.exr").write_bytes(whole[:length])
         with pytest.raises(RuntimeError, match="truncated"):
             imported(tmp_path / "b.exr")
+
+
+def test_an_eight_bit_slope_has_no_terraces_and_its_pictures_agree(tmp_path):
+    slope = np.add.outer(np.linspace(0, 9, 90), np.linspace(30, 50, 120))
+    levels = np.rint(slope).astype(np.uint8)
+    for suffix in ".png", ".bmp", ".tga", ".tif":
+        result = imported(save(tmp_path / f"a{suffix}", levels)) / 0.55 * 255
+        assert np.abs(result - levels).max() <= 0.5
+        assert np.diff(result).min() > 0
+        assert np.abs(result - slope)[9:-9, 9:-9].max() < 0.1
+    tinted = np.dstack([levels, levels, levels + (levels % 7 == 0)])
+    assert np.abs(imported(save(tmp_path / "a.jpg", tinted)) / 0.55 * 255 - slope).max() < 2
+
+
+def test_terrarium_tiles_are_told_from_terrain_rgb_and_from_photographs(tmp_path):
+    code = ((METRES + 32768) * 256).astype(int)
+    path = save(tmp_path / "a.png", np.stack([code >> 16, code >> 8 & 255, code & 255], -1).astype(np.uint8))
+    with pytest.raises(RuntimeError, match="Terrarium tile, turn Terrain-RGB on"):
+        imported(path)
+    np.testing.assert_allclose(imported(path, terrain_rgb=True), METRES, atol=1e-3)
+    save(path, np.random.default_rng(0).integers(0, 256, (9, 9, 3), np.uint8))
+    for options, message in ({}, "Use a grey picture"), ({"terrain_rgb": True}, "no earthly heights"):
+        with pytest.raises(RuntimeError, match=message):
+            imported(path, **options)
+
+
+def save_exr(path, channels, zipped=False):
+    """One row to a block."""
+    rows, columns = METRES.shape
+    listing = b"".join(name.encode() + struct.pack("<xi4x2i", 2, 1, 1) for name in sorted(channels)) + b"\0"
+    window = struct.pack("<4i", 0, 0, columns - 1, rows - 1)
+    attributes = [
+        (b"channels", b"chlist", listing),
+        (b"compression", b"compression", bytes([2 * zipped])),
+        (b"dataWindow", b"box2i", window),
+        (b"displayWindow", b"box2i", window),
+        (b"lineOrder", b"lineOrder", b"\0"),
+        (b"pixelAspectRatio", b"float", struct.pack("<f", 1)),
+        (b"screenWindowCenter", b"v2f", bytes(8)),
+        (b"screenWindowWidth", b"float", struct.pack("<f", 1)),
+    ]
+    head = b"v/1\x01\x02\0\0\0"
+    head += b"".join(b"%s\0%s\0%s%s" % (*each[:2], struct.pack("<i", len(each[2])), each[2]) for each in attributes)
+    blocks = []
+    for row in range(rows):
+        body = b"".join(channels[name][::-1][row].astype("<f4").tobytes() for name in sorted(channels))
+        if zipped:
+            steps = np.diff(np.frombuffer(body[::2] + body[1::2], np.uint8), prepend=128) + 128
+            body = zlib.compress(steps.astype(np.uint8))
+        blocks.append(struct.pack("<2i", row, len(body)) + body)
+    offsets = len(head) + 1 + 8 * rows + np.cumsum([0, *map(len, blocks[:-1])])
+    path.write_bytes(head + b"\0" + offsets.astype("<u8").tobytes() + b"".join(blocks))
+    return path
+
+
+@pytest.mark.parametrize("names", ["Y", "R", "G", "Z", "height", "Layer.Depth.Z", "A height", "A B G R", "c.B c.G c.R"])
+def test_an_exr_of_any_one_channel(names, tmp_path):
+    channels = {name: METRES * (name != "A") for name in names.split()}
+    np.testing.assert_allclose(imported(save_exr(tmp_path / "a.exr", channels, True)), METRES, atol=1e-3)
+
+
+def test_fractions_get_a_relief_that_suits_the_size(tmp_path):
+    assert np.ptp(imported(save_exr(tmp_path / "a.exr", {"Y": (METRES + 40) / 463}), size=5000)) == pytest.approx(550)
+
+
+@pytest.mark.parametrize("name", ["a.png", "a.jpg", "a.bmp", "a.tga", "rle.tga", "a.exr"])
+@pytest.mark.parametrize("fault", ["cut", "garbled"])
+def test_a_decoders_failure_is_never_land(name, fault, tmp_path):
+    path = tmp_path / name
+    if name == "a.exr":
+        save_exr(path, {"Y": METRES}, True)
+    else:
+        picture = Image.fromarray(np.uint8(np.tile(METRES, (9, 9)) // 3))
+        picture.save(path, **({"compression": "tga_rle"} if name == "rle.tga" else {}))
+    data, checked = path.read_bytes(), fault == "garbled" and path.suffix in {".png", ".exr"}
+    path.write_bytes(data[:-25] + bytes(9) + data[-16:] if checked else data[: len(data) * 3 // 4])
+    with pytest.raises(RuntimeError, match="damaged"):
+        imported(path)
+    assert names() == []
+
+
+def test_a_survey_keeps_its_size_in_any_unit_scale_and_gets_its_coordinates_back(tmp_path):
+    rasterio = pytest.importorskip("rasterio")
+    bpy.context.scene.unit_settings.scale_length = 0.01
+    for name, west in ("a.tif", 0), ("b.tif", 10):
+        place = {"crs": "EPSG:32632", "transform": rasterio.Affine(900, 0, 5e5 + 900 * west, 0, -900, 5e6)}
+        with rasterio.open(tmp_path / name, "w", width=10, height=12, count=1, dtype="float32", **place) as file:
+            file.write(METRES[::-1, west : west + 10], 1)
+    bpy.ops.island.import_heightmap(directory=str(tmp_path), files=[{"name": "b.tif"}, {"name": "a.tif"}])
+    reopen(tmp_path)
+    bpy.context.view_layer.update()
+    assert bpy.context.object.dimensions[:] == pytest.approx([1_710_000, 990_000, 46_300])
+    bpy.context.object.data.island.heightmap.sea_level = 500
+    bpy.ops.island.export_heightmap(filepath=str(tmp_path / "out.tif"), target="GEOTIFF")
+    with rasterio.open(tmp_path / "out.tif") as file:
+        assert (file.crs.to_epsg(), file.bounds) == (32632, (5e5, 5e6 - 10_800, 518_000, 5e6))
+        np.testing.assert_allclose(file.read(1)[::-1], METRES, atol=1e-3)
+
+
+def test_exports_are_in_the_metres_that_the_sidebar_shows(island, tmp_path):
+    bpy.context.scene.unit_settings.scale_length, island.data.island.size = 0.01, 400_000
+    bpy.ops.island.export_heightmap(filepath=str(tmp_path / "a.raw"), target="UNITY", resolution=33)
+    numbers = json.loads((tmp_path / "a.raw.json").read_text())
+    assert (numbers["unity"]["terrain_width"], numbers["highest_m"]) == pytest.approx((4000, 440))
+    bpy.ops.island.export_gltf(filepath=str(tmp_path / "a.glb"), resolution=33, triangles=0, max_error=1000)
+    glb = Glb(tmp_path / "a.glb")
+    assert np.ptp(glb.values("Island", "POSITION")[:, 0]) == pytest.approx(4000)
+    assert 5 < glb.nodes["Island"]["extras"]["max_error_m"] <= 10
+
+
+def test_an_export_names_what_it_leaves_out(island, tmp_path, capfd):
+    island.modifiers.new("Rough", "DISPLACE")
+    island.rotation_euler.z = 1
+    for _ in range(2):
+        island.shape_key_add()
+    bpy.ops.island.export_heightmap(filepath=str(tmp_path / "a.png"), resolution=127)
+    sys.stdout.flush()
+    assert "Left out: the modifier 'Rough', the shape keys, the object's rotation" in capfd.readouterr().out

@@ -43,7 +43,7 @@ def test_imports_go_one_way():
 
 
 def test_only_what_blender_ships_is_imported():
-    allowed = {"numpy", *sys.stdlib_module_names} - {"threading", "multiprocessing", "concurrent"}
+    allowed = {"numpy", "zstandard", *sys.stdlib_module_names} - {"threading", "multiprocessing", "concurrent"}
     for module, own, target in imports():
         blender = set() if module.startswith("core") else {"bpy", "bpy_extras", "mathutils"}
         assert own or target.split(".")[0] in allowed | blender, module

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from PIL import Image
 
 from island_addon import Guides, Settings, export_gltf, export_heightmap, generate, generate_chunk, preset, random_field
-from island_addon.core.formats.options import MAPS, Region
+from island_addon.core.formats.options import MAPS, RegionExport
 from island_addon.core.formats.region_export import region_steps
 from island_addon.core.presets import built_in
 from island_addon.core.steps import finish
@@ -44,7 +44,8 @@ def check_exports(chosen, arrays, resolution, folder):
     metres = np.asarray(Image.open(folder / "a.png"))[::-1] / 65535 * (facts["highest_m"] - facts["lowest_m"])
     np.testing.assert_allclose(metres + facts["lowest_m"], heights, atol=span / 60_000 + 1e-6 * chosen.size)
     assert {Image.open(folder / f"a_{name}.png").size for name in MAPS} == {heights.shape[::-1]}
-    assert (np.asarray(Image.open(folder / "a_splat.png"), int).sum(-1) == 255).all()
+    splat, snow = (np.asarray(Image.open(folder / f"a_{name}.png"), int) for name in ("splat", "layer_snow"))
+    assert (splat.sum(-1) + snow == 255).all()
 
     export_gltf(chosen, folder / "a.glb", resolution=resolution, triangles=600, sea=True, **arrays)
     glb = Glb(folder / "a.glb")
@@ -72,7 +73,7 @@ def test_the_sliders_ends_export_what_they_generate(tmp_path_factory, chosen, re
 
 @pytest.mark.parametrize("kind", ["CONTINENT", "OCEAN"])
 def test_each_world_with_each_export(kind, tmp_path):
-    chosen, region = preset("volcano", resolution=37, world={"kind": kind}), Region(x=-1, columns=2, rows=1)
+    chosen, region = preset("volcano", resolution=37, world={"kind": kind}), RegionExport(x=-1, columns=2, rows=1)
     for suffix in ".glb", ".png", ".r16", ".raw", ".exr":
         finish(region_steps(chosen, tmp_path / f"a{suffix}", region))
     assert_valid_gltf(tmp_path / "a.glb")

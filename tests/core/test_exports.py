@@ -63,8 +63,10 @@ def test_the_heightmap_and_its_maps_show_the_eroded_island_alike(target, green, 
     assert (
         np.abs(np.asarray(Image.open(path))[::-1] * float(step) + terrain.heights.min() - terrain.heights).max() < step
     )
-    assert (maps["splat"].sum(-1) == 255).all()
-    assert np.abs(maps["splat"][..., 3] / 255 - terrain.attributes["biome_snow"]).max() < 0.005
+    snow = np.asarray(Image.open(tmp_path / "a_layer_snow.png"), float)[::-1]
+    assert maps["splat"].shape[-1] == (4 if target == "UNREAL" else 3)
+    assert (maps["splat"][..., :3].sum(-1) + snow == 255).all()
+    assert np.abs(snow / 255 - terrain.attributes["biome_snow"]).max() < 0.005
     assert np.abs(maps["flow"] / 255 - terrain.attributes["flow"]).max() < 0.005
     assert np.abs((maps["color"] / 255) ** 2.2 - terrain.colors[..., :3]).max() < 0.015
     assert np.corrcoef(maps["color"].ravel(), maps["hillshade"].ravel())[0, 1] > 0.8
@@ -166,3 +168,34 @@ def test_a_game_mesh_keeps_its_budget_size_and_colours(colors, tmp_path):
     )
     if colors == "VERTEX":
         assert np.array_equal(glb.values(name, "COLOR_0"), terrain.colors[rows, columns, :3])
+
+
+def unit(vectors):
+    return vectors / np.linalg.norm(vectors, axis=-1, keepdims=True)
+
+
+@pytest.mark.parametrize("level", ["Island_LOD0", "Island_LOD1"])
+def test_the_normal_map_gives_the_lands_normals_even_on_recalculated_ones(level, tmp_path):
+    export_gltf(ISLAND, path := tmp_path / "a.glb", resolution=129, triangles=4000, levels=2)
+    glb, (north, east) = Glb(path), np.gradient(generate(ISLAND.updated({"resolution": 129})).heights, 1000 / 128)
+    positions, triangles = glb.values(level, "POSITION").astype(float), glb.values(level, "indices").reshape(-1, 3)
+    rows, columns = glb.cells(level, 1000, 129)
+    true = unit(np.stack([-east, np.ones_like(east), north], -1))[rows, columns]
+    texel = glb.texture(level, "normalTexture")[::-1][rows, columns] / 127.5 - 1
+    # Unweighted, unlike ours, as the plainest importer would. Shading the relief twice would miss by over 20°.
+    recalculated, (a, b, c) = np.zeros_like(positions), positions[triangles.T]
+    np.add.at(recalculated, triangles, unit(np.cross(b - a, c - a))[:, None])
+    for normals, degrees in (glb.values(level, "NORMAL"), 0.5), (unit(recalculated), 7):
+        tangents = unit(np.cross([0, 0, -1], normals))
+        shaded = unit(np.einsum("vk,kvx->vx", texel, [tangents, np.cross(normals, tangents), normals]))
+        assert np.degrees(np.arccos((shaded * true).sum(1).clip(-1, 1))).mean() < degrees
+    np.testing.assert_allclose(
+        glb.values(level, "TANGENT")[:, :3], unit(np.cross([0, 0, -1], glb.values(level, "NORMAL"))), atol=1e-5
+    )
+
+
+def test_wear_and_deposits_honour_the_erosion_mask():
+    settings = ISLAND.updated({"attributes": {"wear": True, "deposit": True}})
+    maps = generate(settings, erosion_mask=np.repeat([[0] * 64 + [1] * 64], 128, 0)).attributes
+    for name in "wear", "deposit":
+        assert maps[name][:, :64].max() > 0 == maps[name][:, 64:].max()

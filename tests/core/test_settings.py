@@ -71,8 +71,8 @@ def test_files_as_editors_save_them(encoding, tmp_path):
 @pytest.mark.parametrize(
     ("text", "message"),
     [
-        ('{"format_version": 3, "settings": {}}', "newer Island Generator"),
-        ('{"settings": {}}', "format_version must be from 1 to 2"),
+        ('{"format_version": 99, "settings": {}}', "newer Island Generator"),
+        ('{"settings": {}}', "format_version must be from 1 to 3"),
         ('{"format_version": 1, "setings": {}}', "unknown key 'setings'"),
         ('{"format_version": 1, "settings": {"sise": 1}}', "did you mean 'size'"),
         ('{"format_version": 1, "settings": {"seed": 1, "seed": 2}}', "'seed' is given twice"),

@@ -1,19 +1,23 @@
 """The export operators."""
 
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 import bpy
 
-from ...core.formats.engines import TARGETS, nearest_size
+from ...core.formats.engines import TARGETS, TARGETS_BY_SUFFIX
 from ...core.formats.game_export import game_steps
-from ...core.formats.heightmap_export import heightmap_steps
+from ...core.formats.heightmap_export import export_resolution, heightmap_steps
 from ...core.formats.options import GameExport, HeightmapExport
+from ...core.inputs import Inputs
 from ...core.schema import Group, parameters
 from ...core.source import Source
 from ...core.steps import Steps, Task, finish
 from ..islands import active_island
-from ..parts import family, keeping
+from ..parts import family, holders, keeping, tiles, touch
+from ..parts.marks import CHUNK
+from ..staging.scene import metres_per_unit
 from ..storage import migration
 from ..storage.properties import operator_options
 from ..storage.stored import read_group, read_settings
@@ -25,11 +29,22 @@ from .base import USER_ERRORS, FileOperator
 SLICE = 0.05  # seconds of work between two redraws
 
 
-def _scale_of(island: Any) -> tuple[float, float]:
+def _scale_of(island: Any, unit: float) -> tuple[float, float]:
     east, north, up = island.matrix_world.to_scale()
     if abs(east - north) > 1e-4 * east or min(east, up) <= 0:
         raise ValueError("The object's scale must be positive, and equal in X and Y")
-    return round(east, 6), round(up, 6)
+    return float(f"{east:.6g}") * unit, float(f"{up:.6g}") * unit
+
+
+def left_out(island: Any) -> list[str]:
+    """What the scene shows, and an export that is generated afresh does not."""
+    found = [f"the modifier '{each.name}'" for each in island.modifiers if each.show_render or each.show_viewport]
+    if (keys := island.data.shape_keys) and len(keys.key_blocks) > 1:
+        found.append("the shape keys")
+    if abs(island.matrix_world.to_quaternion().w) < 1 - 1e-7:
+        found.append("the object's rotation")
+    chunks = [each for each in family.parts_of(island, CHUNK) if tiles.version_of(each) != tiles.FROZEN]
+    return found + ["what was done to chunks by hand"] * bool(touch.touched(chunks))
 
 
 def source_of(island: Any) -> Source:
@@ -46,7 +61,9 @@ def source_of(island: Any) -> Source:
         )
     layer: Any = bpy.context.view_layer
     layer.update()  # an applied scale may have returned to the object
-    return Source(read_settings(mesh.island), read_inputs(mesh), island.name, _scale_of(island))
+    unit = metres_per_unit(bpy.context.scene)
+    scale = _scale_of(island, unit)
+    return Source(read_settings(mesh.island), read_inputs(mesh), island.name, scale, unit, mesh.island.place)
 
 
 class Exporter(FileOperator):
@@ -55,7 +72,7 @@ class Exporter(FileOperator):
     bl_options = set()
     for_worlds = False
     group: type[Group]
-    _task: Task[str]
+    _task: Task[tuple[Any, str]]
 
     def steps(self, island: Any, path: Path, options: Any) -> Steps[str]:
         raise NotImplementedError
@@ -79,10 +96,14 @@ class Exporter(FileOperator):
         return {"RUNNING_MODAL"}
 
     def act(self, context: Any, island: Any) -> None:
-        self.report({"INFO"}, finish(self._all_steps(island)))
+        level, message = finish(self._all_steps(island))
+        self.report({level}, message)
 
-    def _all_steps(self, island: Any) -> Steps[str]:
-        return (yield from self.steps(island, self.path, read_group(self, self.group)))
+    def _all_steps(self, island: Any) -> Steps[tuple[Any, str]]:
+        """Returns the report, with its level."""
+        steps, missing = self.steps(island, self.path, read_group(self, self.group)), left_out(island)
+        report = yield from steps
+        return ("WARNING", f"{report}. Left out: {', '.join(missing)}") if missing else ("INFO", report)
 
     def modal(self, context: Any, event: Any) -> Any:
         level: Any = "INFO"
@@ -92,7 +113,7 @@ class Exporter(FileOperator):
                 if not self._task.work(SLICE):
                     context.workspace.status_text_set(f"Exporting: {self._task.progress:.0%}. Esc cancels")
                     return {"RUNNING_MODAL"}
-                message = self._task.result
+                level, message = self._task.result
             except USER_ERRORS as error:
                 level, message = "ERROR", str(error)
         self.cancel(context)
@@ -106,7 +127,7 @@ class Exporter(FileOperator):
             context.workspace.status_text_set(None)
 
 
-@operator_options(HeightmapExport, "*.png;*.r16;*.raw;*.exr")
+@operator_options(HeightmapExport, ";".join(f"*{suffix}" for suffix in TARGETS_BY_SUFFIX))
 class ExportHeightmap(Exporter):
     """Export a heightmap for a game engine, at any resolution, with its scale and texture maps"""
 
@@ -121,12 +142,13 @@ class ExportHeightmap(Exporter):
         super().draw(context)
         layout: Any = self.layout
         chosen: Any = self.properties
-        sizes = TARGETS[chosen.target].sizes
         try:
-            size = nearest_size(sizes, chosen.resolution, chosen.target)
-            layout.label(text=f"Size written: {size}", icon="INFO")
+            island, unit = active_island(context), metres_per_unit(context.scene)
+            heightmap = next(iter(holders.load(island.data.island.heightmap_data)), None)
+            source = Source(read_settings(island.data.island), Inputs(heightmap), scale=_scale_of(island, unit))
+            layout.label(text=f"Size written: {export_resolution(source, read_group(self, self.group))}", icon="INFO")
         except ValueError:
-            layout.label(text=f"Largest size: {sizes[-1]}", icon="ERROR")
+            layout.label(text=f"Sizes: 8 to {TARGETS[chosen.target].sizes[-1]}", icon="ERROR")
 
     def steps(self, island: Any, path: Path, options: Any) -> Steps[str]:
         return heightmap_steps(source_of(island), path, options)
@@ -140,11 +162,12 @@ class ExportGameMesh(Exporter):
     bl_label = "Export Game Mesh"
 
     def steps(self, island: Any, path: Path, options: Any) -> Steps[str]:
-        return game_steps(source_of(island), path, options)
+        source = source_of(island)
+        return game_steps(source, path, replace(options, max_error=options.max_error * source.unit))
 
 
 def draw_export_menu(menu: Any, context: Any) -> None:
-    menu.layout.operator(ExportHeightmap.bl_idname, text="Island Heightmap (.png/.raw/.exr)")
+    menu.layout.operator(ExportHeightmap.bl_idname, text="Island Heightmap (.png/.raw/.exr/.tif)")
     menu.layout.operator(ExportGameMesh.bl_idname, text="Island Game Mesh (.glb)")
 
 

@@ -6,7 +6,6 @@ import bpy
 import numpy as np
 
 from ...core.grid import Field
-from ...core.inputs import check_sides
 from ..parts import blocks
 
 
@@ -17,7 +16,6 @@ def decode(path: Path) -> Field:
         width, height = image.size
         if not width:
             raise ValueError(f"{path.name} cannot be decoded: it is truncated, damaged or not a picture")
-        check_sides(path.name, (height, width))
         pixels = np.empty((height, width, image.channels), np.float32)
         image.pixels.foreach_get(pixels.ravel())
         return pixels

@@ -4,16 +4,18 @@ import math
 from pathlib import Path
 from typing import Any
 
-from bpy.props import BoolProperty, IntProperty, StringProperty
+from bpy.props import IntProperty, StringProperty
 
-from ...core.formats.options import Region
-from ...core.formats.region_export import TILE_TARGETS, region_steps
+from ...core.formats.options import Region, RegionExport
+from ...core.formats.region_export import region_steps, region_suffixes
+from ...core.schema import parameters
 from ...core.settings import Settings
 from ...core.steps import Steps
 from ..islands import active_island, add_world
 from ..staging.flight import fly_over
 from ..storage.properties import operator_options
 from ..storage.stored import read_group, read_settings
+from ..ui.rows import draw_rows
 from ..world import filling, streaming
 from .base import DECLARED, AddingOperator, ChangingOperator, IslandOperator
 from .exporting import Exporter, source_of
@@ -65,27 +67,20 @@ class FreezeRegion(ChangingOperator):
         self.report({"INFO"}, f"Froze {count} chunks")
 
 
-@operator_options(Region, "*.glb;*.png;*.r16;*.raw;*.exr")
+@operator_options(RegionExport, ";".join(f"*{suffix}" for suffix in region_suffixes("AUTO")))
 class ExportRegion(Exporter):
-    """Export a block of chunks as one .glb, or as .png, .r16, .raw or .exr tiles with one height range"""
+    """Export a block of chunks as one .glb, or as heightmap tiles for an engine"""
 
     bl_idname = "island.export_region"
     bl_label = "Export Region"
     for_worlds = True
 
-    overwrite: BoolProperty(
-        name="Overwrite", description="Replace tiles that are not from an earlier export", options={"SKIP_SAVE"}
-    )
-
     def suffixes(self) -> tuple[str, ...]:
-        return ".glb", *TILE_TARGETS
+        chosen: Any = self.properties
+        return region_suffixes(chosen.target)
 
     def draw(self, context: Any) -> None:
-        layout: Any = self.layout
-        super().draw(context)
-        layout.prop(self, "overwrite")
-        layout.label(text="For tiles, end the name in")
-        layout.label(text=".png, .r16, .raw or .exr")
+        draw_rows(self.layout, self, parameters(RegionExport), labelled=True)
 
     def invoke(self, context: Any, event: Any) -> Any:
         _start_at_view(self, context)
@@ -95,7 +90,7 @@ class ExportRegion(Exporter):
         source = source_of(island)
         if not math.isclose(*source.scale, rel_tol=1e-4):
             raise ValueError("A world's scale must be equal on all axes")
-        return region_steps(source.settings.updated({"size": source.width}), path, options, self.overwrite)
+        return region_steps(source.settings.updated({"size": source.width}), path, options)
 
 
 CLASSES = AddWorld, FlyOver, FreezeRegion, ExportRegion

@@ -107,3 +107,9 @@ def _frame(scene: Any, camera: Any, island: Any) -> None:
     camera.matrix_world = Matrix.Translation(rotation @ Vector((*middle, distance))) @ rotation.to_4x4()
     camera.data.clip_start, camera.data.clip_end = 0.02 * span, 200 * span
     camera.data.display_size = 0.1 * span
+
+
+def metres_per_unit(scene: Any) -> float:
+    """What the sidebar shows as a length is a length in the scene times this."""
+    units = scene.unit_settings
+    return 1 if units.system == "NONE" else float(f"{units.scale_length:.6g}")

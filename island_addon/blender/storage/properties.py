@@ -6,6 +6,7 @@ from typing import Any, TypeVar
 
 import bpy
 
+from ...core.formats.options import HeightmapImport
 from ...core.schema import Group, Kind, Parameter, Unit, View, groups, parameters, views
 from ...core.settings import Settings
 from .stored import is_assigning, to_blender
@@ -64,6 +65,7 @@ def property_classes(group: type[Group], on_change: Callable[[Any], None]) -> li
             "heightmap_data": bpy.props.PointerProperty(
                 type=bpy.types.ID, description="Holds imported heights", **hidden
             ),
+            "place": bpy.props.StringProperty(description="The coordinates of imported heights", **hidden),
             "is_world": bpy.props.BoolProperty(description="An endless world, whose own mesh stays empty", **hidden),
             "follow": bpy.props.PointerProperty(
                 type=bpy.types.Object,
@@ -111,7 +113,7 @@ def operator_options(group: type[Group], file_filter: str = "") -> Callable[[T],
             if each.kind is Kind.INTEGER:
                 each = replace(each, low=1 - 2**31, high=2**31 - 1, slider=each.slider or (each.low, each.high))
             operator.__annotations__[name] = _property(
-                name, each, options={"SKIP_SAVE"} if name == "overwrite" else set()
+                name, each, options={"SKIP_SAVE"} if name == "overwrite" or group is HeightmapImport else set()
             )
         return operator
 

@@ -4,92 +4,108 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
 from ..files import replacing, with_suffix
 from ..graph import Graph
 from ..grid import Field, bands
 from ..pipeline import results
-from ..shape.plain import cropped
+from ..resampling import resample
 from ..source import Source
-from ..stages import stage
 from ..steps import Steps, part
-from . import images, maps
-from .engines import TARGETS, Extent, Target, nearest_size
-from .maps import shaded_colors
-from .options import MAPS, HeightmapExport
+from . import geokeys, images, maps
+from .engines import TARGETS, Extent, nearest_size
+from .geotiff import write_geotiff
+from .maps import Pixels
+from .options import USUAL_RESOLUTION, HeightmapExport
+from .place import Place
 from .side_file import foreign_files, write_side_file
 
-Pixels = NDArray[Any]
+
+def export_resolution(source: Source, options: HeightmapExport) -> int:
+    imported = source.inputs.heightmap if options.target == "GEOTIFF" and _is_imported(source) else None
+    usual = max(*imported.values.shape, 8) if imported else USUAL_RESOLUTION
+    return nearest_size(options.target, options.resolution or usual, source.width)
 
 
 def heightmap_steps(source: Source, path: Path, options: HeightmapExport) -> Steps[str]:
     """Returns a sentence on what was written."""
-    target = TARGETS[options.target]
-    resolution = nearest_size(target.sizes, options.resolution, options.target)
+    target, resolution = TARGETS[options.target], export_resolution(source, options)
     path = with_suffix(path, target.suffixes, options.target)
-    wanted = [name for name in MAPS if getattr(options, name)]
-    # Unreal takes one grey picture for each layer.
-    layers = [f"layer_{name}" for name in maps.SPLAT if options.splat and options.target == "UNREAL"]
-    names = {name: f"{path.stem}_{name}.png" for name in wanted + layers}
-    if not options.overwrite and (foreign := foreign_files(path, map(path.with_name, names.values()))):
+    graph = Graph(source.settings, resolution, source.inputs)
+    recipes = {f"{path.stem}_{name}": each for name, each in maps.recipes(source, graph, options).items()}
+    if not options.overwrite and (foreign := foreign_files(path, map(path.with_name, recipes))):
         listed = ", ".join(each.name for each in foreign)
         raise FileExistsError(f"{listed} would be overwritten. Choose another name, or turn Overwrite on")
 
     with replacing(path) as staged:
-        heights, pictures = yield from part(_generate(source, resolution, wanted, target), 0, 0.8)
+        heights, *pictures = yield from part(results.run(source.heights(graph), *recipes.values()), 0, 0.8)
+        place = None
+        if options.target == "GEOTIFF":
+            heights, place = _in_place(source, heights, resolution)
         covered = heights.shape
-        pictures |= {name: pictures["splat"][..., channel] for channel, name in enumerate(layers)}
         if target.numbers and covered[0] != covered[1]:  # engines take only squares
-            heights = _squared(heights, resolution)
-            pictures = {name: _squared(pixels, resolution) for name, pixels in pictures.items()}
+            heights, *pictures = (_squared(each, resolution) for each in (heights, *pictures))
         low = float(heights.min())
         extent = Extent(source.width, resolution, low, max(float(heights.max()), low + 1e-6 * source.width))
-        yield from part(write_heights(staged, heights if target.south_first else heights[::-1], extent), 0.8, 0.9)
-        for name, pixels in pictures.items():
-            with staged.with_name(names[name]).open("wb") as file:
-                yield from part(images.write_png(file, pixels[::-1]), 0.9, 1)
-        facts = facts_of(options, extent, heights.shape, covered)
-        write_side_file(staged, facts, map(staged.with_name, names.values()), path.parent)
-    return f"Wrote {path.name}, {heights.shape[1]} x {heights.shape[0]}; its scale is in {path.name}.json"
+        yield from part(write_heights(staged, heights, extent, target.south_first, place), 0.8, 0.9)
+        for name, pixels in zip(recipes, pictures, strict=True):
+            with staged.with_name(name).open("wb") as file:
+                write = images.write_exr if name.endswith(".exr") else images.write_png
+                yield from part(write(file, pixels[::-1]), 0.9, 1)
+        facts = facts_of(options.target, extent, heights.shape, covered)
+        facts |= maps.splat_facts(options.target) if options.splat else {}
+        write_side_file(staged, facts, map(staged.with_name, recipes), path.parent)
+    report = f"Wrote {path.name}, {heights.shape[1]} x {heights.shape[0]}; its scale is in {path.name}.json"
+    return report + magnification_note(facts)
 
 
-def _generate(
-    source: Source, resolution: int, wanted: list[str], target: Target
-) -> Steps[tuple[Field, dict[str, Pixels]]]:
-    graph = Graph(source.settings, resolution, source.inputs)
-    heights, spacing, cost = source.heights(graph), source.width / (resolution - 1), 15 * resolution**2
-    recipes: dict[str, Pixels] = {
-        "color": stage(images.to_srgb, cost)(graph.colors),
-        "normal": stage(maps.normal_map, cost)(heights, (spacing, spacing), target.green_down),
-        "flow": stage(images.to_bytes)(graph.map("flow")),
-        "splat": stage(cropped)(stage(maps.splat_map, cost)(graph.form, graph.cover, resolution), graph.shape),
-        "hillshade": stage(images.to_srgb, cost)(shaded_colors(source, resolution)),
-    }
-    heights, *pictures = yield from results.run(heights, *(recipes[name] for name in wanted))
-    return heights, dict(zip(wanted, pictures, strict=True))
+def _is_imported(source: Source) -> bool:
+    return source.settings.mode == "HEIGHTMAP" and source.inputs.heightmap is not None
+
+
+def _in_place(source: Source, heights: Field, resolution: int) -> tuple[Field, Place]:
+    """An import returns to its own kind of cells, to its datum, and to its coordinates."""
+    shape, span, spacing = heights.shape, source.settings.heightmap, source.width / (max(heights.shape) - 1)
+    place = Place(-complex(shape[1] - 1, shape[0] - 1) * spacing / 2, spacing, 1j * spacing, geokeys.LOCAL)
+    if not _is_imported(source) or not source.inputs.heightmap:
+        return heights, place
+    values = source.inputs.heightmap.values
+    own = tuple(max(round((side - 1) * (resolution - 1) / (max(values.shape) - 1)), 1) + 1 for side in values.shape)
+
+    def imported(shape: tuple[int, ...]) -> Field:
+        return resample(values, shape, cubic=False) * ((span.high - span.low) * source.scale[1])
+
+    # Only what was changed passes through the square cells, so the rest is not blurred twice.
+    heights = imported(own) + resample(heights - imported(shape), own, cubic=False) + span.sea_level * source.scale[1]
+    if not source.place:
+        return heights, place.with_shape(shape, own)
+    # Its size is the place's own, however it was scaled to suit a scene.
+    place = Place.from_json(source.place)
+    return heights * (place.height_unit / source.scale[0]), place.with_shape(values.shape, own)
 
 
 def _squared(values: Pixels, side: int) -> Pixels:
     return np.pad(values, [(0, side - values.shape[0]), (0, side - values.shape[1]), (0, 0)][: values.ndim], "edge")
 
 
-def write_heights(path: Path, heights: Field, extent: Extent) -> Steps[None]:
+def write_heights(path: Path, heights: Field, extent: Extent, south_first: bool, place: Place | None) -> Steps[None]:
+    """The heights and their place have the south row first. A place makes it a GeoTIFF."""
+    heights = heights if south_first else heights[::-1]
     with path.open("wb") as file:
-        if path.suffix.lower() == ".exr":
+        if place:
+            yield from write_geotiff(file, heights, place.window(range(len(heights))[::-1], range(heights.shape[1])))
+        elif path.suffix.lower() == ".exr":
             yield from images.write_exr(file, heights)
-            return
-        levels = np.empty(heights.shape, np.uint16)
-        for rows in bands(*heights.shape):
-            levels[rows] = (heights[rows] - extent.low) * (65535 / (extent.high - extent.low)) + 0.5
-        yield from (images.write_png if path.suffix.lower() == ".png" else images.write_raw)(file, levels)
+        else:
+            levels = np.empty(heights.shape, np.uint16)
+            for rows in bands(*heights.shape):
+                levels[rows] = (heights[rows] - extent.low) * (65535 / (extent.high - extent.low)) + 0.5
+            yield from (images.write_png if path.suffix.lower() == ".png" else images.write_raw)(file, levels)
 
 
-def facts_of(
-    options: HeightmapExport, extent: Extent, shape: tuple[int, ...], covered: tuple[int, ...]
-) -> dict[str, Any]:
-    target = TARGETS[options.target]
-    facts: dict[str, Any] = {options.target.lower(): target.numbers(extent)} if target.numbers else {}
+def facts_of(name: str, extent: Extent, shape: tuple[int, ...], covered: tuple[int, ...]) -> dict[str, Any]:
+    target = TARGETS[name]
+    facts: dict[str, Any] = {name.lower(): target.numbers(extent)} if target.numbers else {}
     facts |= {
         "columns": shape[1],
         "rows": shape[0],
@@ -100,6 +116,10 @@ def facts_of(
     }
     if covered != shape:
         facts["columns_and_rows_without_padding"] = covered[::-1]
-    if options.splat:
-        facts["splat_channels"] = list(maps.SPLAT)
     return facts
+
+
+def magnification_note(facts: dict[str, Any]) -> str:
+    if (scale := facts.get("godot", {}).get("import_scale", 1)) == 1:
+        return ""
+    return f". Terrain3D cannot take its true spacing, so it arrives {scale:.4g} times its size, heights and all"

@@ -1,143 +1,179 @@
-"""Turns a heightmap file into a normalised array and the settings that give it its scale."""
+"""Turns elevation files into a normalised array, and the settings that give it its true size."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
-from ..filters import soften
-from ..grid import Field, Mask
-from ..inputs import LARGEST_SIDE, check_sides
+from ..grid import Field
+from ..schema import parameters
 from ..settings import Settings
-from .headers import read_header
 from .options import HeightmapImport
-from .side_file import read_side_file, side_path
+from .place import Projection
+from .reading import exr, headerless, mending, pictures, text_grids, tiff
+from .reading.mosaic import Mosaic, read_mosaic
+from .reading.raster import Decoder, Raster
+from .reading.sidecars import read_sidecars
+from .side_file import Scale, read_scale, side_path
 
-RAW_SUFFIXES = (".raw", ".r16")
-IMAGE_SUFFIXES = (".png", ".tif", ".tiff", ".exr")
+PICTURE_SUFFIXES = ".png", ".tif", ".tiff", ".exr", ".jpg", ".jpeg", ".bmp", ".tga"
+SUFFIXES = *PICTURE_SUFFIXES, ".hgt", ".asc", ".xyz", *headerless.TYPES_BY_SUFFIX
+SIGNATURES = {
+    **dict.fromkeys((b"II*\0", b"MM\0*", b"II+\0", b"MM\0+"), "TIFF"),
+    **{b"v/1\x01": "EXR", b"\x89PNG": "PNG", b"\xff\xd8\xff": "JPEG", b"BM": "BMP"},
+}
+LIVE_RESOLUTION = 1025  # a larger mesh would no longer follow the sliders
 # Real land has its valleys, coasts and lakes already.
 GENTLE = {
     "erosion": {"enabled": False, "valleys": 0.05, "gullies": 0.35, "inlets": 0},
     "water": {"lakes": 0, "rivers": 0.4, "river_width": 0.1},
 }
-Decoder = Callable[[Path], Field]  # RGBA as stored in the file, south row first
 
 
-class Samples(NamedTuple):
-    values: Field  # south row first
-    in_metres: bool  # otherwise from 0 to 1
-    missing: Mask | bool = False
+class Imported(NamedTuple):
+    settings: Settings
+    values: Field  # from 0 to 1, south row first
+    scale: float  # for its object, where Size cannot be large enough
+    place: str  # as JSON, or empty
+    report: str
 
 
-def read_heightmap(path: Path, options: HeightmapImport, decode: Decoder) -> tuple[Settings, Field]:
-    if path.suffix.lower() not in RAW_SUFFIXES + IMAGE_SUFFIXES:
-        raise ValueError(f"{path.name} is not a heightmap: use {', '.join(IMAGE_SUFFIXES + RAW_SUFFIXES)}")
-    if not path.is_file():
-        raise FileNotFoundError(f"{path} does not exist")
-    facts = _Facts.beside(path)
-    if path.suffix.lower() in RAW_SUFFIXES:
-        values, in_metres, missing = _raw_samples(path, options, facts)
-    else:
-        header = read_header(path)
-        if header.shape:  # before gigabytes are spent on decoding
-            check_sides(path.name, header.shape)
-        values, in_metres, missing = _image_samples(path, decode(path), header.metres_per_unit, options)
-    if facts and values.shape != facts.shape:
-        raise ValueError(f"{path.name} is not the size that {side_path(path).name} says; remove that file to import it")
-    missing = missing | ~np.isfinite(values)
-    if in_metres and not facts:
-        missing = missing | (np.abs(values) > 1e6) | (values <= -32767) | (values == np.float32(options.no_data))
-    if missing.all():
-        raise ValueError(f"{path.name} holds no heights: every cell is marked as no data")
-    if missing.any():
-        values = _filled(np.where(missing, np.float32(0), values), (~missing).astype(np.float32))
-    if facts:
-        values = values[: facts.covered[0], : facts.covered[1]]
-    return _scaled(values[::-1] if options.flip else values, in_metres, options, facts)
+class _Measures(NamedTuple):
+    """In metres."""
 
-
-class _Facts(NamedTuple):
-    shape: tuple[int, int]
-    covered: tuple[int, int]
-    south_first: bool
     size: float
-    low: float
+    aspect: float
+    low: float  # at the value 0
     high: float
 
-    @staticmethod
-    def beside(path: Path) -> "_Facts | None":
-        if not (facts := read_side_file(path)):
-            return None
-        try:
-            shape = int(facts["rows"]), int(facts["columns"])
-            columns, rows = map(int, facts.get("columns_and_rows_without_padding", shape[::-1]))
-            lengths = (float(facts[key]) for key in ("size_m", "lowest_m", "highest_m"))
-            return _Facts(shape, (rows, columns), facts["first_row"] == "south", *lengths)
-        except (KeyError, TypeError, ValueError) as error:
-            raise ValueError(
-                f"{side_path(path).name}, which gives the scale, has a missing or bad value: {error}"
-            ) from None
+
+def read_heightmap(paths: Sequence[Path], options: HeightmapImport, decode: Decoder, unit: float = 1) -> Imported:
+    """Several files must be georeferenced neighbours. `unit` is the metres in one unit of Size, and of the result."""
+    exported = read_scale(paths[0]) if len(paths) == 1 and paths[0].suffix.lower() not in {".tif", ".tiff"} else None
+    rasters = [_opened(path, options, decode, exported) for path in paths]
+    mosaic = read_mosaic(rasters, options, is_ours=bool(exported))
+    name = paths[0].name if len(paths) == 1 else f"{len(paths)} files"
+    values, assumed = mosaic.heights.values, list(dict.fromkeys(note for each in rasters for note in each.assumed))
+    if (voids := int(np.isnan(values).sum())) == values.size:
+        raise ValueError(f"{name} holds no heights: every cell is marked as no data")
+    values = mending.filled(values) if voids else np.ascontiguousarray(values)
+    if mosaic.heights.has_byte_steps:
+        values = mending.without_terraces(values, 1 / 255)
+    values, place = values[::-1] if options.flip else values, mosaic.place
+    if place and options.height_unit == "AUTO" and not options.terrain_rgb and not rasters[0].metres_per_unit:
+        doubt = ", though its coordinates are not (if they are feet, set Height Unit)"
+        assumed.append(
+            "heights in metres" + doubt * (place.system.projection is Projection.TRUE and place.system.unit != 1)
+        )
+    is_survey = any(raster.is_survey for raster in rasters)
+    measures, values = _measured(values, mosaic, options, exported, is_survey, unit, assumed)
+    report = _report(name, measures, values, voids, assumed)
+
+    largest = max(abs(each) for each in (measures.size, measures.low, measures.high)) / unit
+    scale = 10 ** max(math.ceil(math.log10(largest / parameters(Settings)["size"].high)), 0)
+    size, low, high = (each / (unit * scale) for each in (measures.size, measures.low, measures.high))
+    changes = {"mode": "HEIGHTMAP", "size": size, "resolution": _resolution(values.shape, measures.aspect), **GENTLE}
+    settings = Settings().updated(changes | {"heightmap": {"low": low, "high": high, "aspect": measures.aspect}})
+    return Imported(
+        settings, values, scale, replace(place, height_unit=unit * scale).as_json() if place else "", report
+    )
 
 
-def _scaled(values: Field, in_metres: bool, options: HeightmapImport, facts: _Facts | None) -> tuple[Settings, Field]:
-    size = options.size or (facts.size if facts else Settings.size)
-    low, high = (facts.low, facts.high) if facts else (0, Settings.relief * size)
-    if in_metres:
-        low, high = float(values.min()), float(values.max())
+def _opened(path: Path, options: HeightmapImport, decode: Decoder, scale: Scale | None) -> Raster:
+    if (suffix := path.suffix.lower()) not in SUFFIXES:
+        raise ValueError(f"{path.name} is not a heightmap: use {', '.join(SUFFIXES)}")
+    if not path.is_file():
+        raise FileNotFoundError(f"{path} does not exist")
+    if not path.stat().st_size:
+        raise ValueError(f"{path.name} is empty")
+    with path.open("rb") as file:
+        head = file.read(4)
+    kind = next((kind for start, kind in SIGNATURES.items() if head.startswith(start)), "TGA" * (suffix == ".tga"))
+    if suffix in PICTURE_SUFFIXES:  # whatever it is called
+        if not kind:
+            raise ValueError(f"{path.name} is not a {suffix[1:].upper()} picture, or it is damaged")
+        opener = {"TIFF": tiff.open_tiff, "EXR": exr.open_exr}.get(kind)
+        raster = opener(path, decode) if opener else pictures.open_picture(path, kind, decode)
+    elif kind in {"TIFF", "EXR", "PNG"} and not scale:
+        raise ValueError(f"{path.name} is a {kind} picture. Give it that suffix")
+    elif suffix == ".hgt":
+        raster = headerless.open_hgt(path, options)
+    elif suffix in headerless.TYPES_BY_SUFFIX:
+        raster = headerless.open_raw(path, options, scale.shape if scale else None)
+    else:
+        raster = (text_grids.open_asc if suffix == ".asc" else text_grids.open_xyz)(path)
+    if scale:
+        _as_exported(path, raster, scale)
+    else:
+        read_sidecars(path, raster)
+    return raster
+
+
+def _as_exported(path: Path, raster: Raster, scale: Scale) -> None:
+    """Without the padding that made it square."""
+    if raster.shape != scale.shape:
+        raise ValueError(f"{path.name} is not the size that {side_path(path).name} says; remove that file to import it")
+    read, padding = raster.read, 0 if scale.south_first else scale.shape[0] - scale.covered[0]
+    raster.read = lambda rows, columns: read(slice(rows.start + padding, rows.stop + padding, rows.step), columns)
+    raster.shape, raster.south_first = scale.covered, scale.south_first
+
+
+def _measured(
+    values: Field,
+    mosaic: Mosaic,
+    options: HeightmapImport,
+    exported: Scale | None,
+    is_survey: bool,
+    unit: float,
+    assumed: list[str],
+) -> tuple[_Measures, Field]:
+    """With the values from 0 to 1."""
+    width, depth = mosaic.place.ground_lengths(values.shape) if mosaic.place else (values.shape[1] - 1, len(values) - 1)
+    size = options.size * unit or (
+        max(width, depth) if mosaic.place else exported.size * mosaic.share if exported else 0
+    )
+    low, high, guess = float(values.min()), float(values.max()), Settings.size * unit
+    says_metres = is_survey or exported or options.terrain_rgb or options.height_unit != "AUTO"
+    if mosaic.heights.in_metres and (says_metres or low < -0.01 or high > 1.01):
         values = (values - low) / ((high - low) or 1)
-        if not options.size and not facts:
-            size = min(max(float(f"{(high - low) / Settings.relief:.2g}"), 0.01), 1e6) if high > low else size
-    changes: dict[str, Any] = {"mode": "HEIGHTMAP", "size": size, "resolution": min(max(*values.shape, 8), 4097)}
-    return Settings().updated({**changes, "heightmap": {"low": low, "high": high}, **GENTLE}), values
+        guess = max(float(f"{(high - low) / Settings.relief:.2g}"), 0.01 * unit) if high > low else guess
+    elif exported:
+        low, high = exported.low, exported.high
+    else:
+        low, high = 0, Settings.relief * (size or guess)
+        assumed.append("the heights' range (set Lowest and Highest)")
+    assumed += ["the width (set Size)"] * (not size)
+    return _Measures(size or guess, depth / width, low, high), values
 
 
-def _raw_samples(path: Path, options: HeightmapImport, facts: _Facts | None) -> Samples:
-    length = path.stat().st_size
-    if length > 2 * LARGEST_SIDE**2:
-        raise ValueError(f"{path.name} has more than the limit of {LARGEST_SIDE} × {LARGEST_SIDE} samples")
-    width = options.raw_width or (facts.shape[1] if facts else math.isqrt(length // 2))
-    rows = facts.shape[0] if facts else length // (2 * width) if options.raw_width else width
-    if length != 2 * width * rows or not length:
-        expected = f"rows of {width}" if options.raw_width or facts else "a square of"
-        raise ValueError(
-            f"{path.name} has {length:,} bytes, which is not {expected} 16-bit samples:"
-            " it is truncated, or it is not square and needs its RAW Width"
-        )
-    check_sides(path.name, (rows, width))
-    values = np.fromfile(path, ">u2" if options.big_endian else "<u2").reshape(rows, width) / np.float32(65535)
-    south_first = facts.south_first if facts else path.suffix.lower() == ".raw"  # as Unity writes it
-    return Samples(values if south_first else values[::-1], False)
+def samples_along(shape: tuple[int, ...], aspect: float) -> int:
+    """The resolution at which square cells are as fine as the heightmap's both ways."""
+    return round(max((shape[0] - 1) / aspect, shape[1] - 1) * max(aspect, 1)) + 1
 
 
-def _image_samples(path: Path, pixels: Field, metres_per_unit: float | None, options: HeightmapImport) -> Samples:
-    red, green, blue, alpha = np.moveaxis(pixels, -1, 0)
-    missing = alpha == 0
-    if options.terrain_rgb:
-        code = sum(np.rint(each * 255).astype(np.int32) << shift for each, shift in ((red, 16), (green, 8), (blue, 0)))
-        return Samples(np.asarray((code - 100_000) / 10, np.float32), True, missing | (code == 0))
-    grey = all(np.array_equal(red, each, equal_nan=True) for each in (green, blue))
-    if not grey and (green.any() or blue.any()):
-        raise ValueError(
-            f"{path.name} is in colour, so its heights are ambiguous: make it grey, or turn Terrain-RGB on"
-        )
-    if metres_per_unit is None:
-        return Samples(red, False, missing)
-    return Samples(red if metres_per_unit == 1 else np.rint(red * np.float32(metres_per_unit)), True, missing)
+def _resolution(shape: tuple[int, ...], aspect: float) -> int:
+    """The nearest that also gives the shorter side its true length, in whole cells."""
+    wanted = max(samples_along(shape, aspect), 8)
+    cells = (
+        np.arange(wanted - 1, wanted + 255)
+        if wanted < LIVE_RESOLUTION - 255
+        else min(wanted, LIVE_RESOLUTION) - 1 - np.arange(256)
+    )
+    shorter = cells * min(aspect, 1 / aspect)
+    return int(cells[np.maximum(np.abs(np.rint(shorter) / shorter - 1), 3e-4).argmin()]) + 1
 
 
-def _filled(sums: Field, weights: Field) -> Field:
-    """Gaps take the smoothed mean of what is around them, from as coarse a grid as it takes."""
-    known = weights > 0
-    means = sums / np.where(known, weights, np.float32(1))
-    if known.all():
-        return means
-    rows, columns = sums.shape
+def _report(name: str, measures: _Measures, values: Field, voids: int, assumed: list[str]) -> str:
+    width = measures.size / max(measures.aspect, 1)
+    low, high = (measures.low + (measures.high - measures.low) * float(each) for each in (values.min(), values.max()))
+    ground = f"{_rounded(width)} × {_rounded(width * measures.aspect)} m, from {_rounded(low)} to {_rounded(high)} m"
+    text = f"Read {name}: {values.shape[1]} × {len(values)} samples, {ground} high"
+    text += f", with {voids:,} cells of no data filled" * bool(voids)
+    return text + f". Assumed {'; '.join(assumed)}" * bool(assumed)
 
-    def halved(field: Field) -> Field:
-        even = np.pad(field, [(0, rows % 2), (0, columns % 2)])
-        return even[::2, ::2] + even[1::2, ::2] + even[::2, 1::2] + even[1::2, 1::2]
 
-    coarse = _filled(halved(sums), halved(weights)).repeat(2, 0).repeat(2, 1)
-    return np.where(known, means, soften(coarse)[:rows, :columns])
+def _rounded(metres: float) -> str:
+    return f"{metres:,.0f}" if abs(metres) >= 1000 else f"{metres:.4g}"

@@ -1,16 +1,22 @@
-"""Texture maps as 8-bit pixels, south row first like everything in the core."""
+"""Texture maps as pixels, south row first like everything in the core."""
 
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from ..filters import gradient, unit_normals
 from ..graph import Graph
 from ..grid import Field, bands
+from ..shape.plain import cropped
 from ..source import Source
+from ..stages import stage
 from ..surface.biomes import LAYERS, Cover
 from ..surface.form import Form
-from .images import Bytes, to_bytes
+from .engines import TARGETS
+from .images import Bytes, to_bytes, to_srgb
+from .options import MAPS, HeightmapExport
 
 SPLAT = {
     "sand": ("sand", "fresh_water"),  # and the seabed
@@ -18,6 +24,56 @@ SPLAT = {
     "rock": ("cliff_rock", "high_rock", "scree"),
     "snow": ("snow",),
 }
+NEUTRAL_ROUGHNESS = 128  # Terrain3D reads the colour map's alpha as a change of roughness
+
+Pixels = NDArray[Any]
+
+
+def recipes(source: Source, graph: Graph, options: HeightmapExport) -> dict[str, Pixels]:
+    """The wanted maps, by the ends of their file names."""
+    target, resolution = TARGETS[options.target], graph.resolution
+    spacing, cost = source.width / (resolution - 1), 15 * resolution**2
+    color = stage(to_srgb, cost)(graph.colors)
+    splat = stage(cropped)(stage(splat_map, cost)(graph.form, graph.cover, resolution), graph.shape)
+    every = {
+        "color": stage(_with_alpha)(color, NEUTRAL_ROUGHNESS) if options.target == "GODOT" else color,
+        "normal": stage(normal_map, cost)(source.heights(graph), (spacing, spacing), target.green_down),
+        "flow": stage(to_bytes)(graph.map("flow")),
+        "splat": splat if target.keeps_alpha else stage(_channels)(splat, (0, 1, 2)),
+        "hillshade": stage(to_srgb, cost)(shaded_colors(source, resolution)),
+    }
+    wanted = {f"{name}.png": every[name] for name in MAPS if getattr(options, name)}
+    if options.splat and options.target != "UNITY":
+        wanted |= {f"layer_{name}.png": stage(_channels)(splat, (channel,)) for channel, name in enumerate(SPLAT)}
+    if options.splat and options.target == "GODOT":
+        wanted["control.exr"] = stage(control_map, cost)(splat)
+    return wanted
+
+
+def splat_facts(target: str) -> dict[str, list[str]]:
+    facts = {"splat_channels": list(SPLAT)[: 3 + TARGETS[target].keeps_alpha]}
+    return facts | ({"control_textures": list(SPLAT)} if target == "GODOT" else {})
+
+
+def _channels(pixels: Bytes, wanted: tuple[int, ...]) -> Bytes:
+    return pixels[..., list(wanted)]
+
+
+def _with_alpha(pixels: Bytes, alpha: int) -> Bytes:
+    return np.pad(pixels, [(0, 0), (0, 0), (0, 1)], constant_values=alpha)
+
+
+def control_map(splat: Bytes) -> Field:
+    """Terrain3D's bit fields, stored as floats: the two main textures, and the share of the second."""
+    control = np.empty(splat.shape[:2], np.uint32)
+    for rows in bands(*control.shape):
+        ranked = np.sort(splat[rows].astype(np.uint32) << 2 | np.arange(4, dtype=np.uint32))
+        (overlay, base), (less, more) = (
+            np.moveaxis(ranked[..., 2:] & 3, -1, 0),
+            np.moveaxis(ranked[..., 2:] >> 2, -1, 0),
+        )
+        control[rows] = base << 27 | np.where(less, overlay, base) << 22 | (255 * less // (less + more)) << 14
+    return control.view(np.float32)
 
 
 def normal_map(heights: Field, spacing: tuple[float, float], green_down: bool = False) -> Bytes:

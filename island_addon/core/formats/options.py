@@ -7,6 +7,7 @@ from ..schema import Group, Unit, choice, integer, real, switch
 from .engines import TARGETS
 
 MAPS = ("color", "normal", "flow", "splat", "hillshade")
+USUAL_RESOLUTION = 1025
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -14,11 +15,16 @@ class HeightmapExport(Group, root=True):
     """A heightmap, a side file with its scale, and any maps."""
 
     target: str = choice({name: each.tip for name, each in TARGETS.items()}, "What the heightmap is for")
-    resolution: int = integer(1025, 8, LARGEST_SIDE, "Samples along a side. The engine's nearest legal size is used")
+    resolution: int = integer(
+        0,
+        0,
+        LARGEST_SIDE,
+        "Samples along a side, to the target's nearest size. 0 is 1025, or for GeoTIFF an import's own",
+    )
     color: bool = switch(False, "Also write the colours, in sRGB", heading="Maps")
     normal: bool = switch(False, "Also write a normal map, with green the way the engine wants it")
     flow: bool = switch(False, "Also write how much water runs through each place")
-    splat: bool = switch(False, "Also write weights for sand, plants, rock and snow, which sum to 255")
+    splat: bool = switch(False, "Also write weights for sand, plants, rock and snow, in the form that the target takes")
     hillshade: bool = switch(False, "Also write a shaded map picture", label="Shaded Map")
     overwrite: bool = switch(
         False, "Replace side files even if they are not from an earlier export", heading="Side Files"
@@ -44,14 +50,45 @@ class GameExport(Group, root=True):
 class HeightmapImport(Group, root=True):
     """How to read a heightmap."""
 
-    size: float = real(0, 0, 1e6, "Length of the longer side. 0 takes the side file's, or picks one", unit=Unit.METRES)
-    terrain_rgb: bool = switch(False, "The colours encode metres, as in Mapbox's tiles", label="Terrain-RGB")
-    no_data: float = real(-9999, -1e9, 1e9, "Marks cells without a height, as do NaN and -32768", label="No-Data Value")
-    flip: bool = switch(False, "Swap north and south")
-    raw_width: int = integer(
-        0, 0, LARGEST_SIDE, "Samples in a row of a RAW or R16 file. 0 means square", label="RAW Width"
+    size: float = real(0, 0, 1e8, "Length of the longer side. 0 takes the file's own, or picks one", unit=Unit.METRES)
+    height_unit: str = choice(
+        {"AUTO": "The unit that the file states, or metres", "METRES": "Metres", "FEET": "Feet"},
+        "What the heights are measured in",
     )
-    big_endian: bool = switch(False, "The RAW or R16 file has its high bytes first")
+    terrain_rgb: bool = switch(
+        False, "The colours encode metres, as in Mapbox's tiles or in Terrarium tiles", label="Terrain-RGB"
+    )
+    no_data: float = real(
+        -9999, -1e9, 1e9, "Marks cells without a height, beside what the file itself marks", label="No-Data Value"
+    )
+    flip: bool = switch(False, "Swap north and south")
+    reduce: int = integer(1, 1, 1024, "Keep only every so many samples, each way", heading="Part", slider=(1, 16))
+    crop_west: float = real(0, 0, 1, "Share of the width to leave out in the west")
+    crop_east: float = real(0, 0, 1, "Share of the width to leave out in the east")
+    crop_south: float = real(0, 0, 1, "Share of the depth to leave out in the south")
+    crop_north: float = real(0, 0, 1, "Share of the depth to leave out in the north")
+    raw_width: int = integer(
+        0,
+        0,
+        2**20,
+        "Samples in a row. 0 means square",
+        label="RAW Width",
+        heading="RAW Files",
+        slider=(0, LARGEST_SIDE),
+    )
+    raw_type: str = choice(
+        {
+            "AUTO": "The type that gives the smoothest land",
+            "UINT8": "8-bit shades",
+            "UINT16": "16-bit shades",
+            "FLOAT32": "32-bit floats",
+        },
+        "What each sample is",
+        label="RAW Type",
+    )
+    big_endian: bool = switch(
+        False, "The high bytes come first. Otherwise, the order that gives smoother land is taken"
+    )
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -65,3 +102,18 @@ class Region(Group, root=True):
 
     def places(self) -> list[tuple[int, int]]:
         return [(self.x + east, self.y + north) for north in range(self.rows) for east in range(self.columns)]
+
+
+@dataclass(frozen=True, kw_only=True)
+class RegionExport(Region, root=True):
+    """A block of chunks as one glTF, or as heightmap tiles."""
+
+    target: str = choice(
+        {"AUTO": "By the name's suffix: .glb, .png, .r16 for Unreal, .raw for Unity, .exr or .tif"}
+        | {name: each.tip for name, each in TARGETS.items()},
+        "What the tiles are for",
+    )
+    colors: str = choice(
+        {"VERTEX": "Vertex colours", "TEXTURES": "A texture for each chunk"}, "How a glTF stores colours"
+    )
+    overwrite: bool = switch(False, "Replace tiles that are not from an earlier export")

@@ -1,82 +1,94 @@
-"""Writes a region of an endless world: as one glTF, or as heightmap tiles that share borders and a height range."""
+"""Writes a region of an endless world: as one glTF, or as heightmap tiles."""
 
 from pathlib import Path
 
 import numpy as np
 
 from ..files import replacing, with_suffix
+from ..grid import Field, Index
 from ..settings import Settings
 from ..steps import Steps, part
 from ..surface.paint import water_colors
-from ..topology import vertex_positions
-from ..world.chunks import Chunk, chunk_cells, chunk_steps, height_range
+from ..topology import Numbers, vertex_positions
+from ..world.chunks import Chunk, chunk_cells, chunk_steps
 from ..world.lod import chunk_topology
-from .engines import TARGETS, Extent
-from .gltf import Document
-from .heightmap_export import facts_of, write_heights
-from .options import HeightmapExport, Region
-from .side_file import foreign_files, write_side_file
+from .engines import TARGETS, TARGETS_BY_SUFFIX
+from .gltf import UP, Document
+from .images import to_srgb
+from .options import RegionExport
+from .region_tiles import tile_steps
 
-TILE_TARGETS = {".png": "PNG", ".r16": "PNG", ".raw": "UNITY", ".exr": "EXR"}
 MOST_GLTF_VERTICES = 20_000_000
+ROUGHNESS = {"Land": 0.9, "Sea": 0.25}
 
 
-def region_steps(settings: Settings, path: Path, region: Region, overwrite: bool = False) -> Steps[str]:
-    """The suffix picks the format. Returns a sentence on what was written."""
-    path, places = with_suffix(path, (".glb", *TILE_TARGETS), "a region"), region.places()
+def region_steps(settings: Settings, path: Path, options: RegionExport) -> Steps[str]:
+    """Returns a sentence on what was written."""
+    path = with_suffix(
+        path, region_suffixes(options.target), "a region" if options.target == "AUTO" else options.target
+    )
     if path.suffix.lower() == ".glb":
-        return (yield from _gltf(settings, path, places))
-    names = {place: f"{path.stem}_x{place[0]}_y{place[1]}{path.suffix}" for place in places}
-    for tile in [] if overwrite else map(path.with_name, names.values()):
-        # No file dialog has asked about a tile, so it too must be an earlier export's.
-        if foreign := foreign_files(tile, [tile]):
-            raise FileExistsError(f"{foreign[0].name} would be overwritten. Choose another name, or turn Overwrite on")
-    options = HeightmapExport(target=TILE_TARGETS[path.suffix.lower()])
-    extent = Extent(settings.size, chunk_cells(settings) + 1, *height_range(settings))
-    with replacing(path) as staged:
-        for number, (place, name) in enumerate(names.items()):
-            heights = (
-                yield from part(chunk_steps(settings, *place), number / len(places), (number + 1) / len(places))
-            ).heights
-            rows = heights if TARGETS[options.target].south_first else heights[::-1]
-            yield from part(write_heights(staged.with_name(name), rows, extent), *[(number + 1) / len(places)] * 2)
-            facts = facts_of(options, extent, heights.shape, heights.shape) | {"tile": place}
-            write_side_file(staged.with_name(name), facts, [staged.with_name(name)], path.parent)
-    return f"Wrote {len(places)} tiles such as {names[places[0]]}, from {extent.low:g} to {extent.high:g} m"
+        return (yield from _gltf(settings, path, options.places(), options.colors == "TEXTURES"))
+    target = TARGETS_BY_SUFFIX[path.suffix.lower()] if options.target == "AUTO" else options.target
+    return (yield from tile_steps(settings, path, options, target, options.overwrite))
 
 
-def _gltf(settings: Settings, path: Path, places: list[tuple[int, int]]) -> Steps[str]:
-    if len(places) * (chunk_cells(settings) + 1) ** 2 > MOST_GLTF_VERTICES:
+def region_suffixes(target: str) -> tuple[str, ...]:
+    return (".glb", *TARGETS_BY_SUFFIX) if target == "AUTO" else TARGETS[target].suffixes
+
+
+def _gltf(settings: Settings, path: Path, places: list[tuple[int, int]], textured: bool) -> Steps[str]:
+    if len(places) * (chunk_cells(settings) + 1) ** 2 * (6 if settings.faceted else 1) > MOST_GLTF_VERTICES:
         raise ValueError(
             f"a glTF holds at most {MOST_GLTF_VERTICES:,} vertices; choose fewer chunks or a lower resolution"
         )
     with replacing(path) as staged:
         document = Document()
-        materials = document.material("Land", 0.9), document.material("Sea", 0.25)
-        for number, (x, y) in enumerate(places):
-            chunk = yield from part(chunk_steps(settings, x, y), number / len(places), (number + 1) / len(places))
-            _add_chunk(document, materials, settings, chunk, f"{x} {y}", (x - places[0][0], y - places[0][1]))
+        shared = {} if textured else {name: document.material(name, each) for name, each in ROUGHNESS.items()}
+        for done, (x, y) in enumerate(places, 1):
+            chunk = yield from part(chunk_steps(settings, x, y), (done - 1) / len(places), done / len(places))
+            offset = x - places[0][0], y - places[0][1]
+            yield from part(
+                _add_chunk(document, shared, settings, chunk, f"{x} {y}", offset), *[done / len(places)] * 2
+            )
         with staged.open("wb") as file:
             document.write(file)
     return f"Wrote {path.name}: {len(places)} chunks, with the south-west one at the origin"
 
 
 def _add_chunk(
-    document: Document, materials: tuple[int, int], settings: Settings, chunk: Chunk, name: str, place: tuple[int, int]
-) -> None:
+    document: Document, shared: dict[str, int], settings: Settings, chunk: Chunk, name: str, place: tuple[int, int]
+) -> Steps[None]:
+    """Without shared materials, each surface gets its own, with its colours as a texture."""
     cells = len(chunk.heights) - 1
-    positions = (vertex_positions(chunk.heights / chunk.size, 1) + np.array([*place, 0], np.float32)).reshape(
-        -1, 3
-    ) * chunk.size
-    triangles = chunk_topology(cells, 1)[1].corner_vertices.take([0, 1, 2, 2, 3, 0], 1)
-    vertices = {
-        "POSITION": positions,
-        "NORMAL": chunk.normals.reshape(-1, 3),
-        "COLOR_0": chunk.colors.reshape(-1, 4)[:, :3],
-    }
-    document.mesh(f"Chunk {name}", materials[0], triangles, vertices)
+    around = vertex_positions(chunk.heights / chunk.size, 1).reshape(-1, 3)
+    positions = (around + np.array([*place, 0], np.float32)) * chunk.size
+
+    def add(kind: str, used: Index, triangles: Numbers, vertices: dict[str, Field], colors: Field) -> Steps[None]:
+        if shared:
+            material, vertices["COLOR_0"] = shared[kind], colors.reshape(-1, 4)[used, :3]
+        else:
+            material = document.material(
+                f"{kind} {name}", ROUGHNESS[kind], (yield from document.texture(to_srgb(colors)))
+            )
+            vertices["TEXCOORD_0"] = around[used, :2] * np.array([1, -1], np.float32) * (cells / (cells + 1)) + 0.5
+        is_land = kind == "Land"
+        document.mesh(
+            f"{'Chunk' if is_land else kind} {name}",
+            material,
+            triangles,
+            vertices,
+            faceted=is_land and settings.faceted,
+        )
+
+    used, topology = chunk_topology(cells, 1)
+    triangles = topology.corner_vertices.take([0, 1, 2, 2, 3, 0], 1)
+    yield from add(
+        "Land", used, triangles, {"POSITION": positions, "NORMAL": chunk.normals.reshape(-1, 3)}, chunk.colors
+    )
     if settings.sea.enabled and chunk.heights.min() < 0:
         used, topology = chunk_topology(cells, 4)
-        colors = water_colors(settings.palette, chunk.heights / chunk.size).reshape(-1, 4)[used, :3]
-        vertices = {"POSITION": positions[used] * np.array([1, 1, 0], np.float32), "COLOR_0": colors}
-        document.mesh(f"Sea {name}", materials[1], topology.corner_vertices, vertices)
+        vertices = {"POSITION": positions[used] * np.array([1, 1, 0], np.float32), "NORMAL": UP.repeat(len(used), 0)}
+        yield from add(
+            "Sea", used, topology.corner_vertices, vertices, water_colors(settings.palette, chunk.heights / chunk.size)
+        )

@@ -4,12 +4,21 @@ import json
 import zlib
 from collections.abc import Iterable
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from .engines import TARGETS
 
 GENERATOR = "Island Generator"
 SUFFIXES = {suffix for target in TARGETS.values() for suffix in target.suffixes}
+
+
+class Scale(NamedTuple):
+    shape: tuple[int, int]
+    covered: tuple[int, int]  # without the padding
+    south_first: bool
+    size: float
+    low: float
+    high: float
 
 
 def side_path(heightmap: Path) -> Path:
@@ -64,3 +73,16 @@ def _listed_maps(side_file: Path) -> dict[str, int] | None:
     except ValueError:
         return None
     return facts.get("earlier_maps", {}) | facts["maps"] if facts.get("checksum") == _text_checksum(facts) else None
+
+
+def read_scale(heightmap: Path) -> Scale | None:
+    if not (facts := read_side_file(heightmap)):
+        return None
+    try:
+        shape = int(facts["rows"]), int(facts["columns"])
+        columns, rows = map(int, facts.get("columns_and_rows_without_padding", shape[::-1]))
+        lengths = (float(facts[key]) for key in ("size_m", "lowest_m", "highest_m"))
+        return Scale(shape, (rows, columns), facts["first_row"] == "south", *lengths)
+    except (KeyError, TypeError, ValueError) as error:
+        name = side_path(heightmap).name
+        raise ValueError(f"{name}, which gives the scale, has a missing or bad value: {error}") from None

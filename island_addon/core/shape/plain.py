@@ -21,17 +21,22 @@ def landscape(sea_level: float, reference: Field, field: Field) -> Field:
     return 0.45 * share + 0.55 * positive(share) * share
 
 
-def squared(values: Field, resolution: int) -> Field:
+def squared(values: Field, aspect: float, resolution: int) -> Field:
     """A heightmap of any shape on a square grid, mirrored to fill the north or east."""
+    if aspect:
+        values = resample(values, shape_at(values.shape, aspect, resolution), cubic=False)
     side = max(values.shape)
     if min(values.shape) < side:
         values = np.pad(values, [(0, side - each) for each in values.shape], "reflect")
     return resample(values, resolution, cubic=False)
 
 
-def shape_at(shape: tuple[int, ...], resolution: int) -> tuple[int, int]:
+def shape_at(shape: tuple[int, ...], aspect: float, resolution: int) -> tuple[int, int]:
     """The rows and columns that the heightmap itself covers on that grid."""
-    rows, columns = (max(2, (each - 1) * (resolution - 1) // (max(shape) - 1) + 1) for each in shape)
+    if aspect:
+        rows, columns = (max(2, round(each / max(aspect, 1) * (resolution - 1)) + 1) for each in (aspect, 1))
+    else:
+        rows, columns = (max(2, (each - 1) * (resolution - 1) // (max(shape) - 1) + 1) for each in shape)
     return rows, columns
 
 
