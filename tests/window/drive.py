@@ -184,6 +184,11 @@ def kilometres():
     )
     while not Path("land.glb").exists():
         yield
+    yield from through_browser(bpy.ops.island.import_heightmap, "import", filepath=str(Path("land.raw").absolute()))
+    yield from settle()
+    assert round(bpy.data.objects["land"].dimensions.x) == 4000
+    yield from screenshot("imported")
+    yield from press("DEL")
     yield from in_view(bpy.ops.mesh.island_add)
     assert region.view_distance == 10
     yield from press("DEL")
@@ -357,6 +362,10 @@ def world():
     while len(chunks()) != 21 or "Chunk 12 1" not in chunks():
         yield
     yield from screenshot("world")
+    options = {"filepath": str(Path("tiles.png").absolute()), "target": "UNREAL", "columns": 1, "rows": 1}
+    yield from through_browser(bpy.ops.island.export_region, "region", **options)
+    while not Path("tiles_x0_y0.png").exists():
+        yield
     with bpy.context.temp_override(window=window()):
         for number in 1, 2:
             bpy.data.objects["World"]["step"] = number
