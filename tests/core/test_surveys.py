@@ -13,6 +13,7 @@ from island_addon import generate, random_field
 from island_addon.cli import main
 from island_addon.core.formats.heightmap_import import read_heightmap
 from island_addon.core.formats.options import HeightmapImport
+from island_addon.core.formats.reading.mending import without_terraces
 
 METRES = np.rint(900 + 150 * random_field(resolution=75, seed=3)[:53] + np.arange(75) * 4)  # north row first
 UTM = Affine(30, 0, 500_000, 0, -30, 5_000_000)
@@ -296,3 +297,12 @@ def test_a_geotiff_export_gives_the_place_back(crs, transform, unit, tmp_path, c
         assert file.transform[:6] == pytest.approx(transform[:6])
         np.testing.assert_allclose(file.read(1), METRES * unit, atol=1e-3)
     assert read(tmp_path / "b.tif")[1] == pytest.approx(read(source)[1])
+
+
+@given(st.floats(5, 60), st.floats(0, 6), st.sampled_from([(90, 200), (257, 257)]))
+def test_eight_bit_hills_keep_their_true_slopes(steps, turn, shape):
+    north, east = np.meshgrid(*(np.linspace(-1, 1, side) for side in shape), indexing="ij")
+    true = 99 + steps * (np.exp(-2 * (north**2 + east**2)) + 0.3 * np.sin(2 * east + north + turn))
+    smoothed = without_terraces(np.float32(np.rint(true) / 255), 1 / 255) * 255
+    assert np.abs(smoothed - np.rint(true)).max() <= 0.5
+    assert np.diff(smoothed - true).std() < 0.12 * np.diff(np.rint(true) - true).std()

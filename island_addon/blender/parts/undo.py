@@ -5,7 +5,6 @@ since pointed one at a newer data-block, undo frees the target and leaves the po
 hold such a change, undo and redo are made to read their whole step.
 """
 
-from contextlib import suppress
 from typing import Any
 
 import bpy
@@ -58,9 +57,9 @@ def begin_file() -> None:
 
 def store_changes() -> None:
     """Once the add-on is off, nothing guards the next undo, so the changes get a step of their own."""
-    if _unstored and not bpy.app.background:
-        with suppress(RuntimeError):  # Blender is closing, and has no window left
-            bpy.ops.ed.undo_push(message="Disable Island Generator")
+    steps: Any = bpy.ops.ed
+    if _unstored and (steps.undo.poll() or steps.redo.poll()):
+        steps.undo_push(message="Disable Island Generator")
 
 
 def _preferences() -> Any:

@@ -2,12 +2,15 @@
 
 import numpy as np
 
-from ...arithmetic import ramp
+from ...arithmetic import mix, positive, ramp
 from ...filters import soften
 from ...grid import Field
 from ...resampling import resample
 
-WIDEST_TERRACE = 256  # in samples
+FLAT_WEIGHT = 0.001  # of a sample far from any edge, so that a true plateau stays level
+STIFFNESS = 2  # keeps a lone edge from bending the surface at scales finer than its terraces
+FITS = 2
+SEA = 8  # black is level sea where there is so many times more of it than of the next shade
 
 
 def filled(values: Field) -> Field:
@@ -32,23 +35,39 @@ def _spread(sums: Field, weights: Field) -> Field:
 
 
 def without_terraces(values: Field, step: float) -> Field:
-    """Each sample takes the widest blur that still rounds to the samples around it, so none moves by half a step.
+    """A smooth surface through the edges between levels, where the true height is known. No sample moves by half a step.
 
-    Rough ground fits no blur, and stays as it is.
+    It is fitted from coarse to fine, each scale to what the last one missed. Rough ground stays as it is.
     """
-    result, blurred, trust, reach = values.copy(), values, np.ones_like(values), 1
-    while reach < min(WIDEST_TERRACE, max(values.shape) / 2) and trust.max() > 0.05:
-        blurred = _blurred(_blurred(blurred, reach).T, reach).T
-        misfit = np.maximum(np.abs(blurred[::reach, ::reach] - values[::reach, ::reach]) / step - 0.5, 0)
-        if min(misfit.shape) > 1:
-            misfit = resample(soften(soften(np.ascontiguousarray(misfit))), values.shape, cubic=False)
-        trust *= ramp(0.12, 0.04, misfit if misfit.shape == values.shape else np.full_like(values, misfit.max()))
-        result += trust * (blurred - result)
-        reach *= 2
-    return np.clip(result, np.maximum(values - 0.499 * step, 0), np.minimum(values + 0.499 * step, 1))
+    weights = np.full_like(values, FLAT_WEIGHT)
+    sums = weights * values
+    for before, after in (np.s_[:-1], np.s_[1:]), (np.s_[:, :-1], np.s_[:, 1:]):
+        is_edge = values[before] != values[after]
+        height = (values[before] + values[after]) * np.float32(0.5) * is_edge
+        for side in before, after:
+            weights[side] += is_edge
+            sums[side] += height
+    # Each scale has half the samples of the last, between the same corners.
+    scales = [(weights, sums)]
+    while len(scales) < 2 or min(scales[-1][0].shape) > 4:
+        scales.append((_shrunk(scales[-1][0]), _shrunk(scales[-1][1])))
+    surface = scales[-1][1] / scales[-1][0]
+    for scale in range(len(scales) - 1, 0, -1):
+        finer = max(scale - 2, 1)
+        weights, sums = scales[finer]
+        surface, support = resample(surface, weights.shape), soften(scales[scale][0]) + np.float32(STIFFNESS / 2**scale)
+        for _ in range(FITS):
+            misses = sums - weights * surface
+            for _ in range(scale - finer):
+                misses = _shrunk(misses)
+            surface = surface + resample(soften(soften(misses) / support), weights.shape)
+    surface = resample(surface, values.shape)
+    misfit = soften(positive(np.abs(values - surface) - 0.5 * step))
+    surface = mix(surface, values, ramp(0.05 * step, 0.3 * step, misfit))
+    is_sea = (values == 0).sum() > SEA * (np.abs(values - step) < step / 2).sum()
+    highest = np.minimum(values + 0.499 * step, 1) * ((values > 0) | ~is_sea)
+    return np.clip(surface, np.maximum(values - 0.499 * step, 0), highest)
 
 
-def _blurred(field: Field, reach: int) -> Field:
-    """Along the first axis. Beyond the ends, the slope goes on."""
-    padded = np.pad(field, [(reach, reach), (0, 0)], "reflect", reflect_type="odd")
-    return (padded[: -2 * reach] + padded[2 * reach :] + field + field) * np.float32(0.25)
+def _shrunk(field: Field) -> Field:
+    return resample(soften(field), tuple(side // 2 + 1 for side in field.shape), cubic=False)
