@@ -10,10 +10,11 @@ from pathlib import Path
 import bpy
 import numpy as np
 import pytest
+import rasterio
 
 from island_addon import load_settings
 
-from .meshes import colors, names, positions
+from .meshes import colors, names, positions, select_only
 
 FIXTURES = Path(__file__).parent.parent / "fixtures"
 RECORDED = json.loads((FIXTURES / "recorded.json").read_text())
@@ -94,3 +95,28 @@ def test_sites_and_sculpting_keep_their_form(name, blend, addon):
     assert positions(mesh).tolist() != before.tolist()
     mesh.island.seed = 7
     assert positions(mesh) == pytest.approx(before, abs=2e-3)
+
+
+def test_format_3(addon, tmp_path):
+    bpy.ops.wm.open_mainfile(filepath=str(FIXTURES / "format-3.blend"))
+    island, survey, world = (bpy.data.objects[name] for name in ("Island", "survey", "World"))
+    assert (
+        addon("blender.storage.stored").read_settings(island.data.island).as_dict()
+        == load_settings(FIXTURES / "format-3.json").as_dict()
+    )
+    select_only(island)
+    bpy.ops.island.apply_preset(preset="MESA")
+    assert [each.index for each in island.data.vertices if each.groups] == list(range(0, 48**2, 49))
+    island.data.island.mode = "PLAIN"
+    assert bpy.data.objects["Tide"].hide_render
+    world.data.island.seed = 8
+    now, then = stored_values(), RECORDED["format-3.blend"]
+    assert [name for name in now if name.startswith("Chunk") and now[name] == then[name]] == ["Chunk 0 0"]
+    select_only(survey)
+    bpy.ops.island.export_heightmap(filepath=str(tmp_path / "a.tif"), target="GEOTIFF")
+    with rasterio.open(tmp_path / "a.tif") as file:
+        assert (file.crs.to_epsg(), file.res, file.read(1)[0, :2].tolist()) == (
+            32632,
+            (30, 60),
+            pytest.approx([400, 401]),
+        )
