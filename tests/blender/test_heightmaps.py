@@ -6,7 +6,7 @@ import zlib
 import bpy
 import numpy as np
 import pytest
-from PIL import Image
+from PIL import Image, ImageOps
 
 from island_addon import Settings, generate
 
@@ -271,3 +271,21 @@ def test_an_export_names_what_it_leaves_out(island, tmp_path, capfd):
     bpy.ops.island.export_heightmap(filepath=str(tmp_path / "a.png"), resolution=127)
     sys.stdout.flush()
     assert "Left out: the modifier 'Rough', the shape keys, the object's rotation" in capfd.readouterr().out
+
+
+@pytest.mark.parametrize("mode", ["1", "L", "LA", "P", "PA", "RGB", "RGBA", "CMYK"])
+def test_a_tiff_in_any_mode_reads_as_it_shows(mode, tmp_path):
+    picture = Image.fromarray(np.uint8((METRES + 40) / 2)).convert("RGB").convert(mode)
+    picture.save(tmp_path / "a.tif")
+    shown = np.asarray(picture.convert("RGB"))[::-1, :, 1]
+    np.testing.assert_allclose(imported(tmp_path / "a.tif") / 0.55 * 255, shown, atol=0.5)
+
+
+@pytest.mark.parametrize("orientation", range(1, 9))
+@pytest.mark.parametrize("name", ["a.jpg", "a.tif"])
+def test_a_picture_comes_in_the_way_up_that_it_shows(name, orientation, tmp_path):
+    picture = Image.fromarray(np.uint8((METRES + 40) / 2))
+    picture.getexif()[274] = orientation
+    picture.save(tmp_path / name, exif=picture.getexif())
+    shown = np.asarray(ImageOps.exif_transpose(picture))[::-1]
+    np.testing.assert_allclose(imported(tmp_path / name) / 0.55 * 255, shown, atol=4)

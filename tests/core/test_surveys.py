@@ -7,6 +7,7 @@ import rasterio.shutil
 import rasterio.warp
 from hypothesis import given
 from hypothesis import strategies as st
+from PIL import Image
 from rasterio import Affine
 
 from island_addon import generate, random_field
@@ -91,6 +92,9 @@ def test_lzw_of_noise_and_of_long_runs(tmp_path_factory, seed, levels, rows):
         {"values": METRES[::-1], "transform": UTM @ Affine.scale(1, -1)},
         {"values": METRES[:, ::-1], "transform": UTM @ Affine.scale(-1, 1)},
         {"transform": UTM @ Affine.rotation(10)},
+        {"crs": "EPSG:2263", "transform": UTM @ Affine.scale(3937 / 1200), "geotiff_version": "1.1"},
+        {"crs": "EPSG:2222", "transform": UTM @ Affine.scale(1 / 0.3048), "geotiff_version": "1.1"},
+        {"values": METRES * 3937 / 1200, "crs": "EPSG:26918+6360", "geotiff_keys_flavor": "ESRI_PE"},
         {"crs": None},
         {"then": lambda file: file.update_tags(AREA_OR_POINT="Point")},
         {"then": lambda file: file.build_overviews([2, 4])},
@@ -117,7 +121,12 @@ def geodesic(crs, start, end):
         ("EPSG:4326", Affine(1 / 3600, 0, 170, 0, -1 / 3600, -43)),
         ("EPSG:3857", Affine(76, 0, 1e6, 0, -76, 8.4e6)),
         ("EPSG:3395", Affine(76, 0, 1e6, 0, -76, -5e6)),
-        ("EPSG:4087", Affine(76, 0, 1e6, 0, -76, 5e6)),
+        ("+proj=eqc +lat_ts=0 +a=6378137 +b=6378137", Affine(76, 0, 1e6, 0, -76, 5e6)),
+        ("+proj=merc +lat_ts=30 +datum=WGS84", Affine(76, 0, 1e6, 0, -76, 7e6)),
+        ("EPSG:3994", Affine(76, 0, 1e6, 0, -76, -6e6)),
+        ("EPSG:6933", Affine(76, 0, 1e6, 0, -76, 6.3e6)),
+        ("EPSG:3413", Affine(32, 0, -2.9e6, 0, -32, 1e6)),
+        ("EPSG:3031", Affine(32, 0, 1e5, 0, -32, 1e5)),
         ("EPSG:27700", Affine(10, 0, 4e5, 0, -50, 3e5)),
     ],
 )
@@ -145,6 +154,7 @@ def voided(mark):
         {"values": voided(32767), "nodata": 32767, "dtype": "int16"},
         {"values": voided(65535), "dtype": "uint16"},
         {"values": voided(-9999)},
+        {"values": voided(-3276.8) * 10, "dtype": "int16", "then": lambda file: setattr(file, "scales", [0.1])},
         {"values": voided(7), "then": lambda file: file.write_mask(voided(0) != 0)},
         {"values": [voided(7), (voided(0) != 0) * 65535], "dtype": "uint16", "alpha": "YES"},
         {"values": voided(7), "nodata": 7, "profile": "BASELINE"},
@@ -306,3 +316,37 @@ def test_eight_bit_hills_keep_their_true_slopes(steps, turn, shape):
     smoothed = without_terraces(np.float32(np.rint(true) / 255), 1 / 255) * 255
     assert np.abs(smoothed - np.rint(true)).max() <= 0.5
     assert np.diff(smoothed - true).std() < 0.12 * np.diff(np.rint(true) - true).std()
+
+
+def test_depths_in_millimetres_are_no_marks_and_the_users_mark_always_is(tmp_path):
+    path = write(tmp_path / "a.tif", -METRES * 1000, dtype="int32", then=lambda file: setattr(file, "units", ["mm"]))
+    assert_is_the_place(path, -METRES)
+    assert "28 cells of no data" in read(write(path, voided(0) // 9, dtype="uint8"), no_data=0)[2]
+
+
+@pytest.mark.parametrize("crs", ["EPSG:25832", "EPSG:2263", "EPSG:4267"])
+def test_a_system_that_came_in_words_goes_back_out(crs, tmp_path):
+    transform = Affine(0.001, 0, -100, 0, -0.001, 40) if crs == "EPSG:4267" else UTM
+    rasterio.shutil.copy(write(tmp_path / "a.tif", crs=crs, transform=transform), tmp_path / "b.asc")
+    assert main(["--import", str(tmp_path / "b.asc"), "--heightmap", str(tmp_path / "c.tif"), "--color"]) == 0
+    with rasterio.open(tmp_path / "c.tif") as file:
+        assert file.crs.to_dict() | {"towgs84": 0} == rasterio.CRS.from_user_input(crs).to_dict() | {"towgs84": 0}
+    assert Image.open(tmp_path / "c_color.png").size == (75, 53)
+    assert read(tmp_path / "a.tif", tmp_path / "b.asc")[1] == pytest.approx(read(tmp_path / "c.tif")[1])
+
+
+def test_coarse_and_fine_files_join_on_one_plane_across_the_date_line(tmp_path):
+    for name, west, cell in ("a.tif", 179, 1 / 40), ("b.tif", -180, 1 / 10):
+        east, south = np.meshgrid(*[np.arange(cell / 2, 1, cell)] * 2)
+        plane = 1000 * (east + (west < 0)) + 300 * south
+        write(tmp_path / name, plane, crs="EPSG:4326", transform=Affine(cell, 0, west, 0, -cell, 1))
+    heights = read(tmp_path / "b.tif", tmp_path / "a.tif")[0]
+    np.testing.assert_allclose(np.diff(heights), 25, atol=0.01)
+    np.testing.assert_allclose(np.diff(heights, axis=0), 7.5, atol=0.01)
+
+
+@pytest.mark.parametrize(("cell", "options"), [(1 / 24, {}), (0.25, {"coordinates": "DEGREES"})])
+def test_coarse_degrees_without_a_system(cell, options, tmp_path):
+    write(tmp_path / "a.tif", crs=None, transform=Affine(cell, 0, 5, 0, -cell, 26.5 * cell))
+    settings, _, scale, *_ = read_heightmap([tmp_path / "a.tif"], HeightmapImport(**options), None)
+    assert settings.size * scale == pytest.approx(74 * cell * 111_319.5, rel=1e-4)

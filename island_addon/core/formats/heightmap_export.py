@@ -42,6 +42,7 @@ def heightmap_steps(source: Source, path: Path, options: HeightmapExport) -> Ste
         place = None
         if options.target == "GEOTIFF":
             heights, place = _in_place(source, heights, resolution)
+            pictures = [_fitted(each, heights.shape) for each in pictures]
         covered = heights.shape
         if target.numbers and covered[0] != covered[1]:  # engines take only squares
             heights, *pictures = (_squared(each, resolution) for each in (heights, *pictures))
@@ -82,6 +83,14 @@ def _in_place(source: Source, heights: Field, resolution: int) -> tuple[Field, P
     # Its size is the place's own, however it was scaled to suit a scene.
     place = Place.from_json(source.place)
     return heights * (place.height_unit / source.scale[0]), place.with_shape(values.shape, own)
+
+
+def _fitted(pixels: Pixels, shape: tuple[int, ...]) -> Pixels:
+    """By the nearest pixel, so that weights keep their sum."""
+    rows, columns = (
+        np.linspace(0.5, old - 0.5, new).astype(np.intp) for old, new in zip(pixels.shape[:2], shape, strict=True)
+    )
+    return np.asarray(pixels[rows[:, None], columns])
 
 
 def _squared(values: Pixels, side: int) -> Pixels:

@@ -54,7 +54,7 @@ def read_heightmap(paths: Sequence[Path], options: HeightmapImport, decode: Deco
     """Several files must be georeferenced neighbours. `unit` is the metres in one unit of Size, and of the result."""
     exported = read_scale(paths[0]) if len(paths) == 1 and paths[0].suffix.lower() not in {".tif", ".tiff"} else None
     rasters = [_opened(path, options, decode, exported) for path in paths]
-    mosaic = read_mosaic(rasters, options, is_ours=bool(exported))
+    mosaic = read_mosaic(rasters, options, is_exported=bool(exported))
     name = paths[0].name if len(paths) == 1 else f"{len(paths)} files"
     values, assumed = mosaic.heights.values, list(dict.fromkeys(note for each in rasters for note in each.assumed))
     if (voids := int(np.isnan(values).sum())) == values.size:
@@ -82,7 +82,7 @@ def read_heightmap(paths: Sequence[Path], options: HeightmapImport, decode: Deco
     )
 
 
-def _opened(path: Path, options: HeightmapImport, decode: Decoder, scale: Scale | None) -> Raster:
+def _opened(path: Path, options: HeightmapImport, decode: Decoder, exported: Scale | None) -> Raster:
     if (suffix := path.suffix.lower()) not in SUFFIXES:
         raise ValueError(f"{path.name} is not a heightmap: use {', '.join(SUFFIXES)}")
     if not path.is_file():
@@ -97,18 +97,18 @@ def _opened(path: Path, options: HeightmapImport, decode: Decoder, scale: Scale 
             raise ValueError(f"{path.name} is not a {suffix[1:].upper()} picture, or it is damaged")
         opener = {"TIFF": tiff.open_tiff, "EXR": exr.open_exr}.get(kind)
         raster = opener(path, decode) if opener else pictures.open_picture(path, kind, decode)
-    elif kind in {"TIFF", "EXR", "PNG"} and not scale:
+    elif kind in {"TIFF", "EXR", "PNG"} and not exported:
         raise ValueError(f"{path.name} is a {kind} picture. Give it that suffix")
     elif suffix == ".hgt":
         raster = headerless.open_hgt(path, options)
     elif suffix in headerless.TYPES_BY_SUFFIX:
-        raster = headerless.open_raw(path, options, scale.shape if scale else None)
+        raster = headerless.open_raw(path, options, exported.shape if exported else None)
     else:
         raster = (text_grids.open_asc if suffix == ".asc" else text_grids.open_xyz)(path)
-    if scale:
-        _as_exported(path, raster, scale)
+    if exported:
+        _as_exported(path, raster, exported)
     else:
-        read_sidecars(path, raster)
+        read_sidecars(path, raster, options.coordinates)
     return raster
 
 

@@ -55,6 +55,10 @@ class HeightmapImport(Group, root=True):
         {"AUTO": "The unit that the file states, or metres", "METRES": "Metres", "FEET": "Feet"},
         "What the heights are measured in",
     )
+    coordinates: str = choice(
+        {"AUTO": "Whichever their numbers suggest", "METRES": "Metres", "DEGREES": "Longitude and latitude"},
+        "What a file's coordinates are, if it does not say",
+    )
     terrain_rgb: bool = switch(
         False, "The colours encode metres, as in Mapbox's tiles or in Terrarium tiles", label="Terrain-RGB"
     )

@@ -8,6 +8,7 @@ from enum import StrEnum
 from typing import Any
 
 EQUATOR_RADIUS, ECCENTRICITY_SQUARED = 6_378_137, 0.00669437999014  # WGS 84
+POLAR_RADIUS = 6_356_752
 FOOT, SURVEY_FOOT = 0.3048, 1200 / 3937
 POINTS = "origin", "across", "down"
 LENGTH_NAMES = (
@@ -22,13 +23,15 @@ LENGTH_NAMES = (
 
 
 class Projection(StrEnum):
-    """What a unit of the coordinates is on the ground. All that keep their scale to a few per cent count as true."""
+    """What a unit of the coordinates is on the ground. Those that are made for one region count as true."""
 
     TRUE = "true"
     DEGREES = "degrees"
     MERCATOR = "mercator"
     WEB_MERCATOR = "web mercator"
     PLATE_CARREE = "plate carree"
+    EQUAL_AREA = "cylindrical equal area"
+    POLAR = "polar stereographic"
 
 
 @dataclass(frozen=True)
@@ -38,6 +41,7 @@ class System:
     projection: Projection = Projection.TRUE
     unit: float = 1  # in metres, or in degrees
     keys: dict[int, Any] = field(default_factory=dict)  # as a GeoTIFF states it, to be written back
+    parallel: float = 0  # the latitude in degrees at which the scale is true
 
 
 @dataclass(frozen=True)
@@ -62,26 +66,33 @@ class Place:
     def ground_lengths(self, shape: tuple[int, ...]) -> tuple[float, float]:
         """Metres from the first column to the last, and from the first row to the last, through the middle."""
         along_rows, along_columns = self.across * (shape[1] - 1), self.down * (shape[0] - 1)
-        east, north = self._metres_per_unit((self.origin + (along_rows + along_columns) / 2).imag)
+        east, north = self._metres_per_unit(self.origin + (along_rows + along_columns) / 2)
         width, depth = (math.hypot(each.real * east, each.imag * north) for each in (along_rows, along_columns))
         return width, depth
 
-    def _metres_per_unit(self, northing: float) -> tuple[float, float]:
-        projection, unit = self.system.projection, self.system.unit
+    def _metres_per_unit(self, at: complex) -> tuple[float, float]:
+        """East and north, by the formulas of Snyder (1987), Map Projections: A Working Manual."""
+        projection, unit, parallel = self.system.projection, self.system.unit, math.radians(self.system.parallel)
         if projection is Projection.TRUE:
             return unit, unit
+        if projection is Projection.POLAR:
+            at_pole = (1 + abs(math.sin(parallel))) / 2
+            return (unit / at_pole / (1 + (abs(at) * unit / (2 * POLAR_RADIUS * at_pole)) ** 2),) * 2
         radians = math.radians(unit) if projection is Projection.DEGREES else unit / EQUATOR_RADIUS
-        latitude, squeeze = northing * radians, 1.0
+        stretch = _parallel_radius(parallel) / EQUATOR_RADIUS
+        latitude = at.imag * radians
         if projection in {Projection.MERCATOR, Projection.WEB_MERCATOR}:
-            latitude = math.atan(math.sinh(min(max(latitude, -9), 9)))
-            if projection is Projection.MERCATOR:  # from the conformal latitude
-                latitude += ECCENTRICITY_SQUARED / 2 * math.sin(2 * latitude)
-            squeeze = math.cos(latitude)
-        # The ellipsoid's radii of curvature (Snyder 1987, Map Projections: A Working Manual, chapter 4).
-        flattened = 1 - ECCENTRICITY_SQUARED * math.sin(latitude) ** 2
-        east = radians * EQUATOR_RADIUS / math.sqrt(flattened) * abs(math.cos(latitude))
-        north = radians * EQUATOR_RADIUS * (1 - ECCENTRICITY_SQUARED) / flattened**1.5 * squeeze
-        return east, east if projection is Projection.MERCATOR else north
+            latitude = math.atan(math.sinh(min(max(latitude / stretch, -9), 9)))
+        elif projection is Projection.EQUAL_AREA:
+            latitude = math.asin(min(max(latitude * stretch * (1 + ECCENTRICITY_SQUARED / 3), -1), 1))
+        # From the conformal or the authalic latitude.
+        share = {Projection.MERCATOR: 1 / 2, Projection.EQUAL_AREA: 1 / 3}.get(projection, 0)
+        latitude += share * ECCENTRICITY_SQUARED * math.sin(2 * latitude)
+        east = radians * _parallel_radius(latitude) / stretch
+        if projection in {Projection.MERCATOR, Projection.EQUAL_AREA}:
+            return east, east if projection is Projection.MERCATOR else unit**2 / east
+        meridian = EQUATOR_RADIUS * (1 - ECCENTRICITY_SQUARED) / _flattened(latitude) ** 1.5
+        return east, radians * meridian * (math.cos(latitude) if projection is Projection.WEB_MERCATOR else 1)
 
     def as_json(self) -> str:
         points = {name: (each.real, each.imag) for name, each in vars(self).items() if name in POINTS}
@@ -93,8 +104,20 @@ class Place:
         system, keys = stored["system"], {int(key): value for key, value in stored["system"]["keys"].items()}
         origin, across, down = (complex(*stored[name]) for name in POINTS)
         return Place(
-            origin, across, down, System(Projection(system["projection"]), system["unit"], keys), stored["height_unit"]
+            origin,
+            across,
+            down,
+            System(Projection(system["projection"]), system["unit"], keys, system["parallel"]),
+            stored["height_unit"],
         )
+
+
+def _flattened(latitude: float) -> float:
+    return 1 - ECCENTRICITY_SQUARED * math.sin(latitude) ** 2
+
+
+def _parallel_radius(latitude: float) -> float:
+    return EQUATOR_RADIUS * abs(math.cos(latitude)) / math.sqrt(_flattened(latitude))
 
 
 def length_named(name: str) -> float | None:

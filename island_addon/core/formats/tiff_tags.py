@@ -2,7 +2,6 @@
 
 import struct
 from collections.abc import Iterator, Mapping
-from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -11,6 +10,7 @@ from numpy.typing import NDArray
 SUBFILE, WIDTH, HEIGHT, BITS, COMPRESSION, PHOTOMETRIC = 254, 256, 257, 258, 259, 262
 STRIP_OFFSETS, ORIENTATION, BANDS, STRIP_ROWS, STRIP_LENGTHS, PLANAR, PREDICTOR = 273, 274, 277, 278, 279, 284, 317
 TILE_WIDTH, TILE_ROWS, TILE_OFFSETS, TILE_LENGTHS, EXTRA_BANDS, SAMPLE_FORMAT = 322, 323, 324, 325, 338, 339
+COLOR_MAP = 320
 PIXEL_SCALE, TIE_POINTS, TRANSFORM = 33550, 33922, 34264
 KEYS, KEY_NUMBERS, KEY_TEXT = 34735, 34736, 34737
 GDAL_METADATA, GDAL_NO_DATA = 42112, 42113
@@ -22,9 +22,8 @@ MOST_DIRECTORIES = 64
 Tags = dict[int, Any]  # text, or an array of numbers
 
 
-def directories(path: Path) -> Iterator[Tags]:
+def directories(data: NDArray[np.uint8]) -> Iterator[Tags]:
     """Raises ValueError or IndexError where one reaches past the end of the file."""
-    data = np.memmap(path, np.uint8, "r")
     order, is_big = "<" if data[0] == ord("I") else ">", 43 in data[2:4]
 
     def numbers(kind: str | np.dtype, count: int, offset: int) -> NDArray[Any]:

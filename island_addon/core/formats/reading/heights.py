@@ -20,42 +20,53 @@ class Heights(NamedTuple):
     has_byte_steps: bool = False
 
 
-def read_heights(raster: Raster, rows: slice, columns: slice, options: HeightmapImport, is_ours: bool) -> Heights:
-    """`is_ours` says that every number is a height."""
+def read_heights(raster: Raster, rows: slice, columns: slice, options: HeightmapImport, is_exported: bool) -> Heights:
+    """`is_exported` says that the file is our own, in which every number is a height."""
     samples = raster.read(rows, columns)
     missing: Mask | bool = False if raster.valid is None else raster.valid(rows, columns)[..., 0] == 0
     if raster.has_alpha and (alpha := samples[..., -1]).any():
         missing = missing | (alpha == 0)
+    if raster.no_data is not None:
+        missing = missing | _equal(samples[..., : 3 if raster.is_color else 1], raster.no_data).all(-1)
     if raster.is_color and options.terrain_rgb:
         return Heights(_masked(_rgb_tile(raster, samples, missing), missing), True)
     band = _grey(raster, samples, missing) if raster.is_color else samples[..., 0]
     if not raster.is_color and samples.shape[-1] > 1 + raster.has_alpha:
         raster.assumed.append("heights in the first band")
-    if raster.no_data is not None:
-        with np.errstate(over="ignore"):
-            missing = missing | (
-                band == (band.dtype.type(raster.no_data) if band.dtype.kind == "f" else raster.no_data)
-            )
+    if not is_exported:
+        missing = missing | _equal(band, options.no_data)
     is_scaled = (raster.scale, raster.offset) != (1, 0)
-    if raster.white and not raster.is_survey and not is_scaled:
-        has_byte_steps = not is_ours and (raster.white == 255 or not (band[::7] % 257).any())
-        return Heights(_masked(band / np.float32(raster.white), missing), False, has_byte_steps)
+    if raster.white and not raster.is_survey and not is_scaled and options.height_unit == "AUTO":
+        has_byte_steps = raster.white == 255 or (raster.white == 65535 and not (band[::7] % 257).any())
+        return Heights(_masked(band / np.float32(raster.white), missing), False, has_byte_steps and not is_exported)
     unit = UNITS.get(options.height_unit) or raster.metres_per_unit or 1
     with np.errstate(over="ignore", invalid="ignore"):
         values = band * np.float64(raster.scale * unit) + raster.offset * unit if is_scaled else band
         values = values.astype(np.float32) * np.float32(1 if is_scaled else unit)
-    if not is_ours:
-        missing = missing | _marks_no_data(band, options.no_data, is_scaled) | (np.abs(values) > 1e6)
+    if not is_exported:
+        missing = missing | _usual_marks(band) | (values <= -32767) | (values > 1e6)
     return Heights(_masked(values, missing | ~np.isfinite(values)), True)
 
 
-def _marks_no_data(band: Samples, mark: float, is_scaled: bool) -> Mask | bool:
-    """The marks that files often use without saying so. Scaled whole numbers may need their whole range."""
-    if band.dtype.kind == "f":
-        return np.asarray((band == band.dtype.type(mark)) | (band <= -32767))
-    if is_scaled or band.itemsize == 1:
-        return False
-    return np.asarray((band == mark) | (band <= -32767) | (band == np.iinfo(band.dtype).max))
+def _equal(samples: Samples, mark: float) -> Mask:
+    with np.errstate(over="ignore"):
+        return np.asarray(samples == (samples.dtype.type(mark) if samples.dtype.kind == "f" else mark))
+
+
+def _usual_marks(band: Samples) -> Mask | bool:
+    """Those that files use without saying so. With heights just beside it, a mark is a height too."""
+    marked: Mask | bool = False
+    marks = [-99999, -32768, -32767, *([np.iinfo(band.dtype).max] if band.dtype.kind != "f" else [])]
+    for mark in marks if band.itemsize > 1 else []:
+        if (found := _equal(band, mark)).any() and not _has_any(band, mark + 2, mark + 300) | _has_any(
+            band, mark - 300, mark - 2
+        ):
+            marked = marked | found
+    return marked
+
+
+def _has_any(band: Samples, low: float, high: float) -> bool:
+    return bool(((band >= np.float64(low)) & (band <= np.float64(high))).any())
 
 
 def _masked(values: Field, missing: Mask | bool) -> Field:

@@ -35,7 +35,7 @@ def _spread(sums: Field, weights: Field) -> Field:
 
 
 def without_terraces(values: Field, step: float) -> Field:
-    """A smooth surface through the edges between levels, where the true height is known. No sample moves by half a step.
+    """A smooth surface through the edges between levels, where the height is known. No sample moves by half a step.
 
     It is fitted from coarse to fine, each scale to what the last one missed. Rough ground stays as it is.
     """

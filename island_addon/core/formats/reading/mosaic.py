@@ -8,12 +8,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...grid import Field
+from ...arithmetic import mix
+from ...grid import Field, Reals
 from ...inputs import LARGEST_SIDE
-from ...resampling import resample
 from .. import geokeys
 from ..options import HeightmapImport
-from ..place import Place
+from ..place import Place, Projection, System
 from .heights import Heights, read_heights
 from .raster import Raster, Reader, Samples
 
@@ -27,13 +27,13 @@ class Mosaic(NamedTuple):
     share: float  # of the longer side, after cropping
 
 
-def read_mosaic(rasters: Sequence[Raster], options: HeightmapImport, is_ours: bool) -> Mosaic:
-    rasters = [_upright(each) for each in rasters]
+def read_mosaic(rasters: Sequence[Raster], options: HeightmapImport, is_exported: bool) -> Mosaic:
+    rasters = _across_the_date_line([_upright(each) for each in rasters])
     place, shape = (rasters[0].place, rasters[0].shape) if len(rasters) == 1 else _common_grid(rasters)
     rows, columns = _window(rasters, shape, options)
     share = max((each[-1] - each[0]) for each in (rows, columns)) / (max(shape) - 1)
     if len(rasters) == 1 or not place:
-        heights = read_heights(rasters[0], _slice(rows), _slice(columns), options, is_ours)
+        heights = read_heights(rasters[0], _slice(rows), _slice(columns), options, is_exported)
         return Mosaic(heights, place and place.window(rows, columns), share)
     values, place = np.full((len(rows), len(columns)), np.nan, np.float32), place.window(rows, columns)
     for raster in rasters:
@@ -93,7 +93,7 @@ def _common_grid(rasters: Sequence[Raster]) -> tuple[Place, tuple[int, int]]:
         if not raster.place or raster.place.across.imag or raster.place.down.real:
             raise ValueError(f"{raster.name} is not georeferenced with north up, so it cannot be joined to other files")
         places.append(raster.place)
-        if _identity(raster.place) != _identity(places[0]):
+        if not _agree(raster.place.system, places[0].system):
             raise ValueError(f"{raster.name} and {rasters[0].name} have different coordinate systems. Reproject one")
     cell = complex(min(each.across.real for each in places), min(each.down.imag for each in places))
     corners = np.array([[each.origin, _last(each, raster.shape)] for each, raster in zip(places, rasters, strict=True)])
@@ -105,11 +105,35 @@ def _common_grid(rasters: Sequence[Raster]) -> tuple[Place, tuple[int, int]]:
     return Place(origin, cell.real, 1j * cell.imag, places[0].system), shape
 
 
-def _identity(place: Place) -> tuple[object, ...]:
-    system = place.system
-    code = system.keys.get(geokeys.PROJECTED)
-    own_terms = [each for key, each in sorted(system.keys.items()) if geokeys.PROJECTED < key < geokeys.VERTICAL]
-    return system.projection, round(system.unit, 9), code, own_terms if code == geokeys.USER_DEFINED else None
+def _agree(first: System, second: System) -> bool:
+    """As far as both say. The same system may be stated by its code in one file, and in words in another."""
+    if (
+        len(
+            {
+                (each.projection, round(each.unit, 9), each.projection is Projection.TRUE or each.parallel)
+                for each in (first, second)
+            }
+        )
+        > 1
+    ):
+        return False
+    named = {geokeys.PROJECTED} if first.projection is not Projection.DEGREES else {geokeys.GEOGRAPHIC}
+    if all(each.keys.get(geokeys.MODEL) == geokeys.USER_DEFINED for each in (first, second)):
+        named.add(geokeys.PROJECTED_CITATION)
+    terms = named | set(range(geokeys.TRANSFORMATION, geokeys.VERTICAL)) - {geokeys.LINEAR_UNIT}
+    return all(first.keys[key] == second.keys[key] for key in terms & first.keys.keys() & second.keys.keys())
+
+
+def _across_the_date_line(rasters: list[Raster]) -> list[Raster]:
+    """Longitudes are counted on from the first file's, past 180° if that is nearer."""
+    if not (first := rasters[0].place) or first.system.projection is not Projection.DEGREES:
+        return rasters
+
+    def near(place: Place) -> Place:
+        turn = 360 / place.system.unit
+        return replace(place, origin=place.origin - turn * round((place.origin - first.origin).real / turn))
+
+    return [replace(each, place=each.place and near(each.place)) for each in rasters]
 
 
 def _last(place: Place, shape: tuple[int, int]) -> complex:
@@ -121,15 +145,26 @@ def _lay(values: Field, grid: Place, raster: Raster, options: HeightmapImport) -
     assert raster.place
     start, place = raster.place.origin - grid.origin, raster.place
     axes = (start.imag, place.down.imag, grid.down.imag), (start.real, place.across.real, grid.across.real)
-    cells, windows = [], []
+    cells, windows, places = [], [], []
     for (offset, own_step, step), side, count in zip(axes, raster.shape, values.shape, strict=True):
         at = (np.arange(count) * step - offset) / own_step  # in the raster's own samples
         if not len(inside := np.flatnonzero((at > -0.5 - ALIGNED) & (at < side - 0.5 + ALIGNED))):
             return
-        first, last = np.clip(np.rint(at[inside[[0, -1]]]), 0, side - 1).astype(int).tolist()
-        stride = round(step / own_step) if abs(step / own_step - round(step / own_step)) * count < ALIGNED else 1
+        at = at[inside]
+        if np.abs(at - np.rint(at)).max() < ALIGNED:
+            at = np.rint(at)
+        stride = max(round(step / own_step), 1) if (at == np.rint(at)).all() else 1
+        first, last = max(math.floor(at[0]), 0), min(math.ceil(at[-1]), side - 1)
         cells.append(slice(inside[0], inside[-1] + 1))
-        windows.append(slice(first, last + 1, max(stride, 1)))
-    into = values[tuple(cells)]
-    heights = read_heights(raster, windows[0], windows[1], options, False).values
-    np.copyto(into, resample(heights, into.shape, cubic=False), where=np.isnan(into))
+        windows.append(slice(first, last + 1, stride))
+        places.append((at - first) / stride)
+    heights, into = read_heights(raster, windows[0], windows[1], options, False).values, values[tuple(cells)]
+    np.copyto(into, _rows_at(_rows_at(heights, places[0]).T, places[1]).T, where=np.isnan(into))
+
+
+def _rows_at(field: Field, at: Reals) -> Field:
+    """Linear between rows, and for half a cell beyond them. Whole places spread no NaN."""
+    if len(field) < 2 or (at == np.rint(at)).all():
+        return field if len(at) == len(field) else field[np.clip(np.rint(at), 0, len(field) - 1).astype(np.intp)]
+    before = np.clip(at, 0, len(field) - 2).astype(np.intp)
+    return mix(field[before], field[before + 1], (at - before).astype(np.float32)[:, None])

@@ -3,12 +3,14 @@
 import struct
 import zlib
 from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
 
 import numpy as np
 
 from ... import memory
-from .raster import Decoder, Raster, Samples, damaged
+from .. import tiff_tags
+from .raster import Decoder, Raster, Samples, damaged, oriented
 
 BYTES_PER_PIXEL = 40  # while Blender and numpy each hold it as floats
 JPEG_FRAMES = set(range(0xC0, 0xD0)) - {0xC4, 0xC8, 0xCC}
@@ -26,7 +28,15 @@ def open_picture(path: Path, kind: str, decode: Decoder) -> Raster:
             raise damaged(path)
         return decode(path)
 
-    return decoded_picture(path, (rows, columns), checked, white)
+    return oriented(decoded_picture(path, (rows, columns), checked, white), _orientation(data) if kind == "JPEG" else 1)
+
+
+def _orientation(jpeg: memoryview) -> int:
+    """Exif data that cannot be read is no reason to refuse the picture."""
+    with suppress(ValueError, IndexError, KeyError):
+        exif = bytes(jpeg[:140_000]).split(b"Exif\0\0", 1)[1]
+        return int(next(tiff_tags.directories(np.frombuffer(exif, np.uint8)))[tiff_tags.ORIENTATION][0])
+    return 1
 
 
 def decoded_picture(path: Path, shape: tuple[int, int], decode: Decoder, white: int) -> Raster:

@@ -37,3 +37,12 @@ class Raster:
 
 def damaged(path: Path, detail: str = "") -> ValueError:
     return ValueError(f"{path.name} is truncated or damaged{detail and ': '}{detail}")
+
+
+def oriented(raster: Raster, orientation: int) -> Raster:
+    """The way up that a viewer shows a picture, by TIFF's and Exif's tag."""
+    if orientation in {5, 6, 7, 8}:
+        read, raster.shape = raster.read, raster.shape[::-1]
+        raster.read = lambda rows, columns: read(columns, rows).swapaxes(0, 1)
+    raster.south_first, raster.east_first = orientation in {3, 4, 7, 8}, orientation in {2, 3, 6, 7}
+    return raster

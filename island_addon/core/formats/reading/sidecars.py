@@ -18,7 +18,7 @@ def located(raster: Raster, place: Place, system: System | None) -> None:
     raster.place, raster.is_survey = replace(place, system=system or System()), True
 
 
-def read_sidecars(path: Path, raster: Raster) -> None:
+def read_sidecars(path: Path, raster: Raster, coordinates: str) -> None:
     suffix, system, text = path.suffix[1:], raster.place and raster.place.system, ""
     try:
         if not raster.place and (world := _beside(path, f"{suffix[0]}{suffix[-1]}w", f"{suffix}w", "wld")):
@@ -34,11 +34,17 @@ def read_sidecars(path: Path, raster: Raster) -> None:
         system, height_unit = geokeys.system_of_text(text)
         raster.metres_per_unit = raster.metres_per_unit or height_unit
         if not system:
-            system = geokeys.guessed_system(raster.place, raster.shape)
-            raster.assumed.append(
-                f"coordinates in {'degrees' if system.projection is Projection.DEGREES else 'metres'}"
-            )
+            system = _assumed_system(raster, raster.place, coordinates)
         raster.place = replace(raster.place, system=system)
+
+
+def _assumed_system(raster: Raster, place: Place, coordinates: str) -> System:
+    if coordinates != "AUTO":
+        return geokeys.WGS_84 if coordinates == "DEGREES" else geokeys.LOCAL
+    system, is_open = geokeys.guessed_system(place, raster.shape)
+    unit = "degrees" if system.projection is Projection.DEGREES else "metres"
+    raster.assumed.append(f"coordinates in {unit}{' (if not, set Coordinates)' * is_open}")
+    return system
 
 
 def _beside(path: Path, *suffixes: str) -> Path | None:

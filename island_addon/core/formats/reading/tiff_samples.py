@@ -74,9 +74,11 @@ class TiffSamples:
         if not len(self.offsets) == len(self.lengths) == np.prod(self.grid):
             raise IndexError
 
-    def check(self) -> None:
+    def check_whole(self) -> None:
         if (end := int((self.offsets.astype(np.uint64) + self.lengths).max())) > self.path.stat().st_size:
             raise ValueError(f"{self.path.name} is truncated: it should have {end:,} bytes")
+
+    def check_readable(self) -> None:
         if self.compression not in CODECS or (self.compression == ZSTD and not find_spec("zstandard")):
             name = NAMES.get(self.compression, f"type {self.compression}")
             raise ValueError(
