@@ -6,7 +6,7 @@ import sys
 from functools import cache
 from pathlib import Path
 
-HOST = 700e6  # bytes that Blender and the caches take anyway
+HOST = 500e6  # bytes that Blender takes anyway
 CONTAINER_LIMITS = "/sys/fs/cgroup/memory.max", "/sys/fs/cgroup/memory/memory.limit_in_bytes"
 
 

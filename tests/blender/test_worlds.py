@@ -239,3 +239,12 @@ def test_a_world_with_physics_and_a_remapped_material_goes_on_streaming(world):
     for x in 9, 20:
         assert fly_to(x) == block(x)
     assert bpy.data.objects["Chunk 20 0"].active_material == mine
+
+
+def test_a_linked_world_streams_once_it_is_made_local(world, tmp_path):
+    bpy.ops.wm.save_as_mainfile(filepath=str(tmp_path / "a.blend"))
+    bpy.ops.wm.read_homefile(use_empty=True)
+    bpy.ops.wm.link(directory=str(tmp_path / "a.blend" / "Object"), files=[{"name": "World"}, {"name": "Target"}])
+    assert not any(name.startswith("Chunk") for name in names())
+    bpy.ops.object.make_local(type="ALL")
+    assert fly_to(9) == block(9)

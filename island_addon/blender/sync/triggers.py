@@ -9,7 +9,7 @@ from ..parts import family, keeping, sea
 from ..parts.marks import CHUNK, GUIDE
 from ..staging import viewport
 from ..storage.build_record import is_current
-from ..storage.stored import read_settings, stored
+from ..storage.stored import is_newer, read_settings, stored
 from . import guards, live, transforms
 
 
@@ -78,8 +78,9 @@ def _note_placement(terrain: Any, reshaped: bool) -> None:
     moved = reshaped and before is not None and before != terrain.matrix_world and not guards.locked(terrain.data)
     if moved and transforms.may_have_moved(terrain.data):
         terrain.data[transforms.APPLIED] = True
-    is_swapped = (stamp := family.stamp_of(terrain)) and stamp.mesh != terrain.data.session_uid
-    if is_swapped or (moved and terrain.data.island.is_world):
+    # One that was made local has no stamp yet.
+    stamp, is_ours = family.stamp_of(terrain), family.is_local(terrain) and not is_newer(terrain.data)
+    if (is_ours and (not stamp or stamp.mesh != terrain.data.session_uid)) or (moved and terrain.data.island.is_world):
         keeping.doubt()
 
 

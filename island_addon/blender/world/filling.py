@@ -23,7 +23,9 @@ FREED_AT_ONCE = 16
 def check_fits(settings: Settings) -> None:
     steps = wanted_chunks(0, 0, settings.world.distance).values()
     what = f"A View Distance of {settings.world.distance} at this resolution"
-    memory.require(mesh_bytes(chunks.chunk_cells(settings), steps), what, "Lower one of them")
+    memory.require(
+        mesh_bytes(chunks.chunk_cells(settings), steps) + chunks.cache_bytes(settings), what, "Lower one of them"
+    )
 
 
 def fill(world: Any, settings: Settings, point: tuple[float, float], own: set[Place], is_first: bool) -> Steps[None]:

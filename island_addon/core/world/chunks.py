@@ -24,7 +24,7 @@ FINEST = 512
 WINDOWS = {continent.FIRST_CELLS: Windows(64, 24, 12), 32: Windows(128, 12, 6), 64: Windows(128, 12, 6)}
 FINE_WINDOWS = Windows(256, 16, 6)
 
-results = Cache(most_bytes=320 << 20, most_entries=2500)
+results = Cache(most_bytes=0, most_entries=5000)
 # Past this View Distance, not every stage of a view fits in the cache, which then keeps what neighbours share.
 WHOLLY_CACHED = 3
 SHARED = {continent.uplands, continent.refined, continent.painted, ocean.island_channels, ocean.open_sea}
@@ -39,6 +39,11 @@ class Chunk(Terrain):
 
 def chunk_cells(settings: Settings) -> int:
     return min(power_of_two_cells(settings.resolution), FINEST)
+
+
+def cache_bytes(settings: Settings) -> int:
+    """Enough that in flight, land is still there when its chunk comes near and needs a finer mesh."""
+    return max(200, 40 * settings.world.distance) << 20
 
 
 def height_range(settings: Settings) -> tuple[float, float]:
@@ -61,6 +66,7 @@ def chunk_steps(settings: Settings, x: int, y: int) -> Steps[Chunk]:
     cells = max(chunk_cells(settings), 128)
     region, skip = Region(int(x) * cells, int(y) * cells, cells + 1).grown(1), cells // chunk_cells(settings)
     recipe = _ocean(settings, cells, region) if settings.world.kind == "OCEAN" else _continent(settings, cells, region)
+    results.most_bytes = cache_bytes(settings)
     kept = SHARED if settings.world.distance > WHOLLY_CACHED else None
     (arrays,) = yield from results.run(stage(_unpacked)(settings.size, cells, skip, recipe), only_keep=kept)
     heights, colors, wetness, normals = arrays
