@@ -16,7 +16,10 @@ Bytes = NDArray[np.uint8]
 
 def to_bytes(values: Field) -> Bytes:
     """0..1 as 0..255."""
-    return (clamp(values.copy()) * 255 + 0.5).astype(np.uint8)
+    levels = clamp(values.copy())
+    levels *= 255
+    levels += 0.5
+    return levels.astype(np.uint8)
 
 
 def to_srgb(colors: Field) -> Bytes:

@@ -89,12 +89,15 @@ def _scan(heights: Field, rows: _Rows, keys: Index) -> None:
         np.maximum(keys[owners], worst, out=keys[owners])
 
 
-def interpolate(field: Field, corners: Index) -> None:
-    """Fills each triangle, in place, from the values at its corners."""
-    known = field.copy()
-    for batch in bands(corners.shape[1], 8):
-        rows = _rows(known, corners[:, batch], np.ones(batch.stop - batch.start, np.intp))
-        row = np.arange(len(rows.counts)).repeat(rows.counts)
-        along = np.arange(len(row)) - gather(rows.counts.cumsum() - rows.counts, row)
-        values = gather(rows.levels, row) + gather(rows.slopes, row) * along.astype(np.float32)
-        field.ravel()[gather(rows.firsts, row) + along] = values
+def interpolate(fields: Field, corners: Index) -> None:
+    """Fills each triangle of each field, in place, from the values at its corners."""
+    for batch in bands(corners.shape[1], 64):
+        own = corners[:, batch]
+        known = fields.reshape(len(fields), -1)[:, own]
+        scans = [_rows(field, own, np.ones(own.shape[1], np.intp)) for field in fields]
+        counts = scans[0].counts
+        along = np.arange(counts.sum()) - (counts.cumsum() - counts).repeat(counts)
+        samples, steps = scans[0].firsts.repeat(counts) + along, along.astype(np.float32)
+        for field, rows, at_corners in zip(fields, scans, known, strict=True):
+            field.ravel()[samples] = rows.levels.repeat(counts) + rows.slopes.repeat(counts) * steps
+            field.ravel()[own] = at_corners  # unrounded, for the triangles to come

@@ -35,10 +35,9 @@ def relative_normals(
     `corners` are the triangles as flat indices, and `cells` those of the vertices that have the normals.
     """
     smooth = np.zeros((3, *heights.shape), np.float32)
-    for axis, channel in enumerate(smooth):
-        channel.ravel()[cells] = normals[:, axis]
-        interpolate(channel, corners.T)
-        yield (axis + 1) / 4
+    smooth.reshape(3, -1)[:, cells] = normals.T
+    interpolate(smooth, corners.T)
+    yield 0.5
     east, north = gradient(heights)
     result = np.empty((*heights.shape, 3), np.float32)
     for rows in bands(*heights.shape):
