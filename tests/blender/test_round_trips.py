@@ -39,6 +39,7 @@ def test_an_applied_transform_changes_nothing_in_the_scene(transform, with_parts
     seas = [next(child for child in each.children if child.type == "MESH") for each in pair]
     for first, second in pair, seas:
         np.testing.assert_allclose(in_the_scene(second), in_the_scene(first), atol=0.02 if with_parts else 1e-3)
+    assert all(face.normal.z > 0 for face in island.data.polygons)
     island.data.island.sea.enabled = False
     assert len(names()) == 3 + 2 * with_parts
 

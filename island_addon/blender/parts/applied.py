@@ -76,3 +76,5 @@ def send_home(part: Any) -> None:
 def move_back(mesh: Any, found: Any, written: Field, now: Field) -> None:
     mesh.transform(Matrix(found.tolist()).inverted())  # for the custom normals
     meshes.write_layers(mesh, {"position": undone(found, written, now)})
+    if np.linalg.det(found) < 0 and mesh.polygons[0].normal.z < 0:  # Blender 5 turns the faces of a mirrored mesh
+        mesh.flip_normals()
