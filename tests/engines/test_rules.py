@@ -102,7 +102,7 @@ def test_terrain3d_gets_neutral_roughness_and_a_control_map(tmp_path):
     export_heightmap(WORLD, tmp_path / "a.exr", target="GODOT", resolution=256, color=True, splat=True)
     assert np.unique(np.asarray(Image.open(tmp_path / "a_color.png"))[..., 3]).tolist() == [128]
     layers = np.array(
-        [Image.open(tmp_path / f"a_layer_{each}.png") for each in ("sand", "plants", "rock", "snow")], float
+        [np.asarray(Image.open(tmp_path / f"a_layer_{each}.png")) for each in ("sand", "plants", "rock", "snow")], float
     )
     lines = np.frombuffer((tmp_path / "a_control.exr").read_bytes()[-256 * (8 + 12 * 256) :], "<u4").reshape(256, -1)
     control = lines[:, -256:]
