@@ -48,3 +48,7 @@ def smoothstep(low: float, high: float, values: Field) -> Field:
 
 def mix(start: Field, end: Field | float, share: Field | float) -> Field:
     return start + (end - start) * share
+
+
+def srgb_encoded(linear: Field) -> Field:
+    return np.where(linear > 0.0031308, 1.055 * linear ** (1 / 2.4) - 0.055, 12.92 * linear)

@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 from mathutils import Matrix
 
+from ...core.art.affine import transformed
 from ...core.grid import Reals
 from ...core.inputs import Guides, Lines
 from ..geometry.splines import add_spline, spline_points
@@ -40,7 +41,7 @@ def read_lines(mesh: Any) -> dict[str, Lines]:
         # Not matrix_local, which is stale until the scene is evaluated.
         matrix = np.array(guide.matrix_parent_inverse @ guide.matrix_basis)
         for points in map(spline_points, guide.data.splines):
-            curves[KINDS[guide[GUIDE]]].append(np.einsum("ij,pj->pi", matrix[:3, :3], points) + matrix[:3, 3])
+            curves[KINDS[guide[GUIDE]]].append(transformed(matrix, points))
     return Guides(**curves).lines(mesh.island.size)
 
 

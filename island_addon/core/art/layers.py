@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ..arithmetic import clamp, mix, ramp
+from ..arithmetic import clamp, mix, ramp, srgb_encoded
 from ..filters import soften
 from ..grid import Field, Mask, banded
 from ..inputs import Data
@@ -67,7 +67,7 @@ def painted_by_hand(tints: Field, colors: Field) -> Mask:
     change = np.abs(tint(colors) - tints)
     brushed: Mask = change > 1e-6 * np.abs(tints)
     linear = clamp(colors[..., :3].copy())
-    levels = 255 * np.where(linear > 0.0031308, 1.055 * linear ** (1 / 2.4) - 0.055, 12.92 * linear)
+    levels = 255 * srgb_encoded(linear)
     byte_step = np.maximum(2.275 * linear ** (1.4 / 2.4), np.float32(1 / 12.92)) / 255
     rounded = brushed & (np.abs(levels - np.rint(levels)).max(-1) < 0.02) & (change < 0.6 * tint(byte_step))
     if rounded.mean() < 0.05:

@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 
+from ..art.carrying import Layout, nearest
 from ..files import replacing, with_suffix
 from ..graph import Graph
 from ..grid import Field, bands
@@ -87,10 +88,8 @@ def _in_place(source: Source, heights: Field, resolution: int) -> tuple[Field, P
 
 def _fitted(pixels: Pixels, shape: tuple[int, ...]) -> Pixels:
     """By the nearest pixel, so that weights keep their sum."""
-    rows, columns = (
-        np.linspace(0.5, old - 0.5, new).astype(np.intp) for old, new in zip(pixels.shape[:2], shape, strict=True)
-    )
-    return np.asarray(pixels[rows[:, None], columns])
+    sources = nearest(Layout(*pixels.shape[:2]), Layout(*shape))
+    return np.asarray(pixels.reshape(-1, *pixels.shape[2:])[sources.reshape(shape)])
 
 
 def _squared(values: Pixels, side: int) -> Pixels:

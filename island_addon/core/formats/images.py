@@ -7,7 +7,7 @@ from typing import Any, BinaryIO
 import numpy as np
 from numpy.typing import NDArray
 
-from ..arithmetic import clamp
+from ..arithmetic import clamp, srgb_encoded
 from ..grid import Field, bands
 from ..steps import Steps
 
@@ -24,7 +24,7 @@ def to_bytes(values: Field) -> Bytes:
 
 def to_srgb(colors: Field) -> Bytes:
     levels = np.linspace(0, 1, 8192, dtype=np.float32)
-    table = to_bytes(np.where(levels > 0.0031308, 1.055 * levels ** (1 / 2.4) - 0.055, 12.92 * levels))
+    table = to_bytes(srgb_encoded(levels))
     result = np.empty((*colors.shape[:2], 3), np.uint8)
     for rows in bands(len(colors), colors[0].size):
         result[rows] = table.take((colors[rows, :, :3] * 8191 + 0.5).astype(np.int32), mode="clip")
