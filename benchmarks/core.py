@@ -15,12 +15,12 @@ import fastscapelib
 import numpy as np
 
 from island_addon import Settings, export_heightmap, generate, random_field
+from island_addon.core.engine.steps import finish
 from island_addon.core.erosion.stream_power import incise
+from island_addon.core.hydrology.depressions import drain
+from island_addon.core.hydrology.dry_cells import DryCells
+from island_addon.core.hydrology.routing import steepest_descent
 from island_addon.core.meshing.fitting import fit
-from island_addon.core.steps import finish
-from island_addon.core.water.depressions import drain
-from island_addon.core.water.dry_cells import DryCells
-from island_addon.core.water.routing import steepest_descent
 
 from .baseline import geometry_nodes_terrain
 from .timing import evaluated, median_ms, report

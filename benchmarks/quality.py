@@ -4,7 +4,7 @@ import fastscapelib
 import numpy as np
 
 from island_addon import Settings, generate
-from island_addon.core.resampling import resample
+from island_addon.core.raster.resampling import resample
 
 
 def drainage(heights):

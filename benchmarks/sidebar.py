@@ -8,8 +8,8 @@ import numpy as np
 
 import island_addon
 from island_addon.blender.sync.rebuild import Rebuild
+from island_addon.core.params.presets import built_in
 from island_addon.core.pipeline import NO_INPUTS
-from island_addon.core.presets import built_in
 
 from .baseline import geometry_nodes_terrain
 from .timing import evaluated, fresh_seeds, median_ms, report

@@ -14,9 +14,9 @@ from PIL import Image, ImageDraw
 import island_addon
 from island_addon import Settings, preset, random_field
 from island_addon.blender import headless
+from island_addon.core.blueprint import Blueprint
 from island_addon.core.formats.contact_sheet import tile
-from island_addon.core.presets import FOLDER, built_in
-from island_addon.core.source import Source
+from island_addon.core.params.presets import FOLDER, built_in
 
 PICTURES = Path(__file__).with_name("pictures")
 STRIPS = {
@@ -45,7 +45,7 @@ STRIPS = {
 
 
 def captured(settings, width, height, samples, path):
-    headless.render(headless.island_alone(Source(settings)), path, width, height, samples)
+    headless.render(headless.island_alone(Blueprint(settings)), path, width, height, samples)
     return Image.open(path).convert("RGB")
 
 
@@ -88,7 +88,7 @@ def strips(scratch):
     for path, values in STRIPS.items():
         # Erosion would hide what these do.
         base = Settings(seed=12, erosion={"enabled": not path.startswith(("detail", "ridges", "terraces"))})
-        maps = (Image.fromarray(tile(Source(base.updated({path: value})))) for value in values)
+        maps = (Image.fromarray(tile(Blueprint(base.updated({path: value})))) for value in values)
         sheet(
             {f"{value:g}": each.resize((180, 180), Image.LANCZOS) for value, each in zip(values, maps, strict=True)},
             4,

@@ -4,7 +4,7 @@ from pathlib import Path
 
 from island_addon import Settings
 from island_addon.core.formats.options import GameExport, HeightmapExport, HeightmapImport, RegionExport
-from island_addon.core.schema import Kind, groups, parameters, views
+from island_addon.core.params.schema import Kind, groups, parameters, views
 
 PAGE = Path(__file__).with_name("parameters.md")
 HEAD = """# Parameters

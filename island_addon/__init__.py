@@ -3,9 +3,9 @@
 from .core.fields.methods import random_field
 from .core.formats.api import export_gltf, export_heightmap
 from .core.inputs import Guides
+from .core.params.presets import load_settings, preset, save_settings
+from .core.params.settings import Settings
 from .core.pipeline import generate
-from .core.presets import load_settings, preset, save_settings
-from .core.settings import Settings
 from .core.terrain import Terrain
 from .core.world.chunks import generate_chunk
 

@@ -7,8 +7,8 @@ from typing import Any
 
 import bpy
 
-from ..core.files import replacing
-from ..core.source import Source
+from ..core.blueprint import Blueprint
+from ..core.disk.files import replacing
 from .islands import add_island, add_world
 from .parts import guides
 from .staging.flight import fly_over
@@ -19,27 +19,27 @@ from .sync import live
 LAST_BYTES = {".png": b"IEND\xaeB`\x82", ".jpg": b"\xff\xd9", ".blend": b"\xb1\xea\x92\x8f"}
 
 
-def island_alone(source: Source, endless: bool = False) -> Any:
+def island_alone(blueprint: Blueprint, endless: bool = False) -> Any:
     """Empties the file."""
     bpy.ops.wm.read_homefile(use_empty=True, use_factory_startup=True)
     if endless:
-        world = add_world(bpy.context, source.settings)
+        world = add_world(bpy.context, blueprint.settings)
         live.raise_if_held(world.data)
         return world
-    heightmap = source.inputs.heightmap
+    heightmap = blueprint.inputs.heightmap
     curves = {
-        kind: [each.values * (source.settings.size / 2) for each in lines]
+        kind: [each.values * (blueprint.settings.size / 2) for each in lines]
         for kind, name in guides.KINDS.items()
-        if (lines := getattr(source.inputs, name))
+        if (lines := getattr(blueprint.inputs, name))
     }
     island = add_island(
         bpy.context,
-        source.settings,
-        source.name,
+        blueprint.settings,
+        blueprint.name,
         heightmap.values if heightmap else None,
         curves,
-        source.place,
-        source.scale[0],
+        blueprint.place,
+        blueprint.scale[0],
     )
     live.raise_if_held(island.data)
     return island

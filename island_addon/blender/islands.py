@@ -2,8 +2,8 @@
 
 from typing import Any
 
-from ..core.grid import Field, Reals
-from ..core.settings import Settings
+from ..core.params.settings import Settings
+from ..core.raster.grid import Field, Reals
 from .parts import blocks, family, guides, holders, keeping
 from .shading import materials
 from .staging import viewport

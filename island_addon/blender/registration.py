@@ -8,7 +8,7 @@ from typing import Any
 
 import bpy
 
-from ..core.settings import Settings
+from ..core.params.settings import Settings
 from .operators import art as art_operators
 from .operators import exporting, importing, presets
 from .operators import terrain as operators

@@ -8,11 +8,11 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
-from ..core import presets
 from ..core.formats.engines import TARGETS_BY_SUFFIX
 from ..core.formats.options import GameExport, HeightmapExport, HeightmapImport, Region
-from ..core.schema import Group, Kind, parameters, walk
-from ..core.settings import Settings, World
+from ..core.params import presets
+from ..core.params.schema import Group, Kind, parameters, walk
+from ..core.params.settings import Settings, World
 
 MOST_SEEDS = 100_000
 EPILOG = """examples:

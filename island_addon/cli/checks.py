@@ -8,7 +8,7 @@ from typing import Any
 from ..core.formats.contact_sheet import MOST_TILES
 from ..core.formats.options import MAPS, GameExport, HeightmapExport, HeightmapImport
 from ..core.formats.side_file import side_path
-from ..core.schema import Group, parameters
+from ..core.params.schema import Group, parameters
 from ..core.world.chunks import FINEST
 from .arguments import OUTPUTS, flag
 

@@ -6,17 +6,17 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
 
-from ..core import presets
-from ..core.files import with_suffix
+from ..core.blueprint import Blueprint
+from ..core.disk.files import with_suffix
 from ..core.formats.drawing import read_drawing
 from ..core.formats.engines import TARGETS, TARGETS_BY_SUFFIX, nearest_size
 from ..core.formats.heightmap_import import read_heightmap, samples_along
 from ..core.formats.options import USUAL_RESOLUTION, GameExport, HeightmapExport, HeightmapImport, Region
-from ..core.grid import Field
+from ..core.params import presets
+from ..core.params.schema import parameters
+from ..core.params.settings import Settings
 from ..core.pipeline import inputs_of
-from ..core.schema import parameters
-from ..core.settings import Settings
-from ..core.source import Source
+from ..core.raster.grid import Field
 from .arguments import OUTPUTS, make_parser
 from .checks import check, given_options, need_bpy
 
@@ -32,7 +32,7 @@ class Picture(NamedTuple):
 
 @dataclass(frozen=True)
 class Order:
-    source: Source
+    blueprint: Blueprint
     endless: bool
     seeds: list[int]
     numbered: bool  # whether file names take the seed
@@ -52,7 +52,7 @@ def _decode(path: Path) -> Field:
     return decode(path)
 
 
-def _source(words: argparse.Namespace) -> Source:
+def _source(words: argparse.Namespace) -> Blueprint:
     settings, heightmap, scale, place = Settings(), None, 1.0, ""
     if words.imported:
         options = HeightmapImport(**given_options(words, HeightmapImport))
@@ -72,7 +72,7 @@ def _source(words: argparse.Namespace) -> Source:
         changes["resolution"] = words.resolution
     settings = settings.updated({name: value for name, value in changes.items() if value is not None} | dict(words.set))
     guides = read_drawing(words.guides, settings) if words.guides else None
-    return Source(settings, inputs_of(settings, heightmap, guides), scale=(scale, scale), place=place)
+    return Blueprint(settings, inputs_of(settings, heightmap, guides), scale=(scale, scale), place=place)
 
 
 def _stated_resolution(words: argparse.Namespace, settings: Settings) -> int | None:
@@ -81,7 +81,7 @@ def _stated_resolution(words: argparse.Namespace, settings: Settings) -> int | N
     return words.resolution or (settings.resolution if stated else None)
 
 
-def _heightmap_options(words: argparse.Namespace, source: Source, resolution: int | None) -> HeightmapExport:
+def _heightmap_options(words: argparse.Namespace, blueprint: Blueprint, resolution: int | None) -> HeightmapExport:
     if not words.heightmap:
         return HeightmapExport()
     implied = {
@@ -89,10 +89,12 @@ def _heightmap_options(words: argparse.Namespace, source: Source, resolution: in
         "resolution": resolution or 0,
     }
     options = HeightmapExport().updated(implied | given_options(words, HeightmapExport))
-    target, imported = TARGETS[options.target], source.inputs.heightmap
+    target, imported = TARGETS[options.target], blueprint.inputs.heightmap
     if imported and not words.resolution and "resolution" not in dict(words.set):  # all of its data, not the mesh's
         whole = min(
-            max(samples_along(imported.values.shape, source.settings.heightmap.aspect), source.settings.resolution),
+            max(
+                samples_along(imported.values.shape, blueprint.settings.heightmap.aspect), blueprint.settings.resolution
+            ),
             target.sizes[-1],
         )
         options = options.updated({"resolution": 0 if options.target == "GEOTIFF" else whole})
@@ -111,10 +113,10 @@ def _game_options(words: argparse.Namespace) -> GameExport | None:
 def _order(words: argparse.Namespace) -> Order:
     outputs = {name: path for name in OUTPUTS if (path := getattr(words, name))}
     check(words, outputs)
-    source = _source(words)
-    settings, seeds = source.settings, words.seeds or [source.settings.seed]
+    blueprint = _source(words)
+    settings, seeds = blueprint.settings, words.seeds or [blueprint.settings.seed]
     resolution = _stated_resolution(words, settings)
-    heightmap = _heightmap_options(words, source, resolution)
+    heightmap = _heightmap_options(words, blueprint, resolution)
     # About two pixels to a cell, unless the cells are the look.
     sharp = (
         settings.resolution if settings.faceted else min(max(words.width * (1 if words.world else 3) // 5, 128), 2048)
@@ -124,7 +126,7 @@ def _order(words: argparse.Namespace) -> Order:
     alone = words.render or max(settings.resolution, heightmap.resolution) > 2100
     jobs = min(words.jobs or (1 if alone else min(os.cpu_count() or 1, 8, len(seeds) // 4 or 1)), len(seeds))
     return Order(
-        source=source,
+        blueprint=blueprint,
         endless=bool(words.world or words.tiles),
         seeds=seeds,
         numbered=bool(words.seeds),

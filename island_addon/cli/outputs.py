@@ -9,14 +9,14 @@ from pathlib import Path
 
 import numpy as np
 
+from ..core.blueprint import Blueprint
+from ..core.engine.steps import finish
 from ..core.formats import contact_sheet
 from ..core.formats.game_export import game_steps, grid_steps
 from ..core.formats.heightmap_export import heightmap_steps
 from ..core.formats.options import RegionExport
 from ..core.formats.region_export import region_steps
-from ..core.presets import save_settings
-from ..core.source import Source
-from ..core.steps import finish
+from ..core.params.presets import save_settings
 from .order import Order
 
 
@@ -28,7 +28,7 @@ def _numbered(path: Path, seed: int, always: bool) -> Path:
 
 def write_outputs(order: Order, seed: int, tile_folder: Path) -> Iterator[str]:
     """Yields a sentence on each file."""
-    source = replace(order.source, settings=replace(order.source.settings, seed=seed))
+    blueprint = replace(order.blueprint, settings=replace(order.blueprint.settings, seed=seed))
     paths = {name: _numbered(path, seed, order.numbered) for name, path in order.outputs.items()}
     if order.region:
         colors = order.game.colors if order.game else RegionExport.colors
@@ -37,21 +37,21 @@ def write_outputs(order: Order, seed: int, tile_folder: Path) -> Iterator[str]:
             options = RegionExport(
                 **vars(order.region), target=target, colors=colors, overwrite=order.heightmap.overwrite
             )
-            yield finish(region_steps(source.settings, each, options))
+            yield finish(region_steps(blueprint.settings, each, options))
     if path := paths.get("heightmap"):
-        yield finish(heightmap_steps(source, path, order.heightmap))
+        yield finish(heightmap_steps(blueprint, path, order.heightmap))
     if path := paths.get("gltf"):
-        yield finish(game_steps(source, path, order.game) if order.game else grid_steps(source, path))
+        yield finish(game_steps(blueprint, path, order.game) if order.game else grid_steps(blueprint, path))
     if path := paths.get("save_settings"):
-        save_settings(source.settings, path)
+        save_settings(blueprint.settings, path)
         yield f"Wrote {path.name}"
     if "sheet" in paths:
-        np.save(tile_folder / f"{seed}.npy", contact_sheet.tile(source))
+        np.save(tile_folder / f"{seed}.npy", contact_sheet.tile(blueprint))
     if "render" in paths or "blend" in paths:
-        yield from _through_blender(source, paths, order)
+        yield from _through_blender(blueprint, paths, order)
 
 
-def _through_blender(source: Source, paths: dict[str, Path], order: Order) -> Iterator[str]:
+def _through_blender(blueprint: Blueprint, paths: dict[str, Path], order: Order) -> Iterator[str]:
     import bpy
 
     from .. import register
@@ -61,13 +61,13 @@ def _through_blender(source: Source, paths: dict[str, Path], order: Order) -> It
         register()
     if path := paths.get("blend"):
         with _silenced():
-            headless.save_blend(headless.island_alone(source, order.endless), path)
+            headless.save_blend(headless.island_alone(blueprint, order.endless), path)
         yield f"Wrote {path.name}"
     if path := paths.get("render"):
         width, height, samples, resolution = order.picture
-        source = replace(source, settings=replace(source.settings, resolution=resolution))
+        blueprint = replace(blueprint, settings=replace(blueprint.settings, resolution=resolution))
         with _silenced():
-            headless.render(headless.island_alone(source, order.endless), path, width, height, samples)
+            headless.render(headless.island_alone(blueprint, order.endless), path, width, height, samples)
         yield f"Wrote {path.name}"
 
 

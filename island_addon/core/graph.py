@@ -6,14 +6,15 @@ Costs are rough nanoseconds per cell. They weigh the progress bar and tell slow 
 import operator
 from dataclasses import replace
 
-from .art import layers
-from .edges import Edges
-from .grid import REFERENCE, Field
+from .engine.stages import piece, slow_stage, stage
+from .finishing import reef, shore
+from .handwork import layers
 from .inputs import Inputs
 from .land import land_of
-from .settings import Settings
-from .shape import plain, reef, shore
-from .stages import piece, slow_stage, stage
+from .params.settings import Settings
+from .raster.edges import Edges
+from .raster.grid import REFERENCE, Field
+from .sources import plain
 from .surface import attributes, biomes, climate, paint
 from .surface.form import erosion_traces, land_form
 

@@ -2,16 +2,17 @@
 
 from dataclasses import replace
 
-from .art import guides
-from .edges import Edges
+from . import guides
+from .engine.stages import piece, stage
 from .erosion import outlets
 from .fields import methods, smooth
-from .grid import COARSE, REFERENCE, Field
 from .inputs import Inputs
-from .resampling import resample
-from .settings import Settings
-from .shape import coastline, landforms, layout, plain, ridges
-from .stages import piece, stage
+from .params.settings import Settings
+from .raster.edges import Edges
+from .raster.grid import COARSE, REFERENCE, Field
+from .raster.resampling import resample
+from .sources import plain
+from .sources.island import coastline, landforms, layout, ridges
 
 FINEST_ERODED = 2048
 

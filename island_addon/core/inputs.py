@@ -8,7 +8,7 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .grid import Field, Reals
+from .raster.grid import Field, Reals
 
 LARGEST_SIDE = 8193
 

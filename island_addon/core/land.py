@@ -3,15 +3,17 @@
 from dataclasses import replace
 from functools import cache, lru_cache
 
-from .art import guides, layers
+from . import guides
+from .engine.stages import piece, slow_stage, stage
 from .erosion import pyramid
-from .grid import REFERENCE, Field
+from .finishing import reef, shore, terraces
 from .ground import Ground
+from .handwork import layers
+from .hydrology import lakes, rivers
 from .inputs import Inputs
-from .settings import Settings
-from .shape import plain, reef, shore, terraces
-from .stages import piece, slow_stage, stage
-from .water import lakes, rivers
+from .params.settings import Settings
+from .raster.grid import REFERENCE, Field
+from .sources import plain
 
 
 class Land:

@@ -5,11 +5,11 @@ from typing import Any
 
 from numpy.typing import ArrayLike
 
+from .engine.stages import Cache
+from .engine.steps import Steps, finish
 from .graph import Graph
 from .inputs import Guides, Inputs, grid_data
-from .settings import Settings
-from .stages import Cache
-from .steps import Steps, finish
+from .params.settings import Settings
 from .terrain import Terrain
 
 NO_INPUTS = Inputs()

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from .grid import Field
-from .resampling import resample
+from .raster.grid import Field
+from .raster.resampling import resample
 
 
 @dataclass(frozen=True, eq=False)

@@ -2,15 +2,15 @@
 
 import numpy as np
 
-from .art.curves import cells_under, evenly, shorelines
-from .filters import soften
-from .grid import REFERENCE, Field, Reals
+from .engine.steps import finish
 from .inputs import Inputs
+from .params.settings import Settings
 from .pipeline import build
-from .settings import Settings
-from .shape.layout import lay_out
-from .shape.ridges import walk
-from .steps import finish
+from .raster.curves import cells_under, evenly, shorelines
+from .raster.filters import soften
+from .raster.grid import REFERENCE, Field, Reals
+from .sources.island.layout import lay_out
+from .sources.island.ridges import walk
 
 
 def _heights(settings: Settings, inputs: Inputs) -> Field:

@@ -9,8 +9,8 @@ from bpy_extras.object_utils import world_to_camera_view
 from mathutils import Vector
 
 from island_addon import Settings, generate, preset
-from island_addon.core.presets import built_in
-from island_addon.core.schema import walk
+from island_addon.core.params.presets import built_in
+from island_addon.core.params.schema import walk
 
 from .meshes import colors, names, positions, read, shows
 

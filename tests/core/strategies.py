@@ -1,7 +1,7 @@
 from hypothesis import strategies as st
 
 from island_addon import Settings
-from island_addon.core.schema import Kind, walk
+from island_addon.core.params.schema import Kind, walk
 
 
 def _ends(parameter):

@@ -9,10 +9,10 @@ from hypothesis import strategies as st
 from PIL import Image
 
 from island_addon import Guides, Settings, export_gltf, export_heightmap, generate, generate_chunk, preset, random_field
+from island_addon.core.engine.steps import finish
 from island_addon.core.formats.options import MAPS, RegionExport
 from island_addon.core.formats.region_export import region_steps
-from island_addon.core.presets import built_in
-from island_addon.core.steps import finish
+from island_addon.core.params.presets import built_in
 
 from ..files import Glb, assert_valid_gltf
 from .strategies import extreme_settings

@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 
 from island_addon import Guides, Settings, generate, generate_chunk, random_field
-from island_addon.core.relevance import circumstances, controls, matters
-from island_addon.core.schema import Kind, groups, parameters
+from island_addon.core.params.relevance import circumstances, controls, matters
+from island_addon.core.params.schema import Kind, groups, parameters
 
 BUSY = {"seed": 1, "terraces.strength": 0.2, "shading.hillshade": 0.5}
 MOUNTAINS = np.linspace(0, 1, 64) * (0.5 + random_field(resolution=64, seed=2) / 8)

@@ -7,11 +7,11 @@ from hypothesis import strategies as st
 from PIL import Image
 
 from island_addon import Settings, export_gltf, export_heightmap, generate, random_field
+from island_addon.core.blueprint import Blueprint
+from island_addon.core.engine.steps import finish
 from island_addon.core.formats.heightmap_export import heightmap_steps
 from island_addon.core.formats.options import HeightmapExport
 from island_addon.core.meshing.fitting import fit
-from island_addon.core.source import Source
-from island_addon.core.steps import finish
 
 from ..files import Glb, assert_valid_gltf
 
@@ -93,7 +93,7 @@ def test_an_export_cancelled_at_any_step_leaves_everything_as_it_was(tmp_path):
     (path := tmp_path / "a.png").write_text("mine")
     options = HeightmapExport(target="PNG", resolution=16, normal=True)
     for steps_taken in range(1, 200):
-        steps = heightmap_steps(Source(ISLAND), path, options)
+        steps = heightmap_steps(Blueprint(ISLAND), path, options)
         if None in [next(steps, None) for _ in range(steps_taken)]:
             break
         steps.close()

@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from island_addon import random_field
-from island_addon.core.resampling import resample
+from island_addon.core.raster.resampling import resample
 from island_addon.fields import Covariance, OctaveNoise, cholesky_field, circulant_field, diamond_square, midpoint_line
 
 HURST_TOLERANCE = {"SPECTRAL": 0.07, "OCTAVES": 0.07, "DIAMOND_SQUARE": 0.07, "CIRCULANT": 0.02}

@@ -4,8 +4,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from island_addon import Guides, Settings, generate
-from island_addon.core.art.curves import depth_inside, shorelines
-from island_addon.core.art.heightfield import as_heightfield
+from island_addon.core.handwork.heightfield import as_heightfield
+from island_addon.core.raster.curves import depth_inside, shorelines
 
 PLACE = 2.5 * (np.linspace(-1, 1, 128) + 1j * np.linspace(-1, 1, 128)[:, None])
 

@@ -3,9 +3,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from island_addon import Settings, generate
-from island_addon.core.art.affine import transformed, undone, whole_transform
-from island_addon.core.art.carrying import Copy, Layout, merged
-from island_addon.core.topology import vertex_positions
+from island_addon.core.handwork.affine import transformed, undone, whole_transform
+from island_addon.core.handwork.carrying import Copy, Layout, merged
+from island_addon.core.meshing.topology import vertex_positions
 
 SEEDS, SIDES = st.integers(0, 999), st.integers(2, 40)
 

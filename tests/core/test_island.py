@@ -4,14 +4,14 @@ from hypothesis import given, settings
 
 from island_addon import Settings, generate, preset
 from island_addon.core import pipeline
-from island_addon.core.filters import soften
-from island_addon.core.presets import built_in
-from island_addon.core.resampling import resample
-from island_addon.core.shape.coastline import SAMPLES, outline
-from island_addon.core.shape.layout import lay_out
-from island_addon.core.shape.ridges import walk as ridge_walk
-from island_addon.core.shape.shore import SEA_DEPTH
-from island_addon.core.strokes import draw
+from island_addon.core.finishing.shore import SEA_DEPTH
+from island_addon.core.params.presets import built_in
+from island_addon.core.raster.filters import soften
+from island_addon.core.raster.resampling import resample
+from island_addon.core.raster.strokes import draw
+from island_addon.core.sources.island.coastline import SAMPLES, outline
+from island_addon.core.sources.island.layout import lay_out
+from island_addon.core.sources.island.ridges import walk as ridge_walk
 
 from .strategies import extreme_settings
 

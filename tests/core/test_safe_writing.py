@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from island_addon import Settings, export_heightmap
-from island_addon.core.files import replacing
+from island_addon.core.disk.files import replacing
 
 resource = pytest.importorskip("resource")
 ROOT = Path(__file__).parent.parent.parent
@@ -43,7 +43,7 @@ def test_a_world_that_cannot_fit_is_refused_with_the_estimate(tmp_path):
 
 
 def test_the_next_export_clears_a_killed_one_and_nothing_else(tmp_path):
-    code = "import os, pathlib, sys; from island_addon.core.files import replacing\n"
+    code = "import os, pathlib, sys; from island_addon.core.disk.files import replacing\n"
     code += "with replacing(pathlib.Path(sys.argv[1])) as path: path.write_text('half'); os.kill(os.getpid(), 9)"
     (mine := tmp_path / ".island-settings").mkdir()
     (mine / "notes.txt").write_text("mine")

@@ -6,9 +6,9 @@ import pytest
 from hypothesis import given
 
 from island_addon import Settings, load_settings, preset, save_settings
-from island_addon.core.presets import FOLDER, built_in, find_preset
-from island_addon.core.schema import walk
-from island_addon.core.settings import Detail
+from island_addon.core.params.presets import FOLDER, built_in, find_preset
+from island_addon.core.params.schema import walk
+from island_addon.core.params.settings import Detail
 
 from .strategies import extreme_settings
 

@@ -3,8 +3,8 @@ import pytest
 
 from island_addon import Settings, generate
 from island_addon.core import pipeline
-from island_addon.core.stages import Cache, stage
-from island_addon.core.steps import finish
+from island_addon.core.engine.stages import Cache, stage
+from island_addon.core.engine.steps import finish
 
 
 def stages_run(settings):

@@ -10,10 +10,10 @@ from island_addon.core.erosion.droplets import rain_on
 from island_addon.core.erosion.landslides import slide
 from island_addon.core.erosion.stream_power import incise
 from island_addon.core.erosion.thermal import crumble
-from island_addon.core.water.depressions import drain
-from island_addon.core.water.dry_cells import DryCells
-from island_addon.core.water.paths import Paths
-from island_addon.core.water.routing import STEPS, steepest_descent
+from island_addon.core.hydrology.depressions import drain
+from island_addon.core.hydrology.dry_cells import DryCells
+from island_addon.core.hydrology.paths import Paths
+from island_addon.core.hydrology.routing import STEPS, steepest_descent
 
 
 @st.composite

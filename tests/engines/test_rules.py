@@ -10,7 +10,7 @@ from PIL import Image
 from island_addon import Settings, export_heightmap, generate_chunk
 from island_addon.cli import main
 from island_addon.core.formats.engines import UNREAL_SIZES
-from island_addon.core.resampling import resample
+from island_addon.core.raster.resampling import resample
 
 from ..files import Glb, assert_valid_gltf
 

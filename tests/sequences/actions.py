@@ -64,7 +64,9 @@ def add_an_island(cube, use):
 def add_a_world(cube, use):
     if not terrains(endless=True):
         world = {"distance": 1, "kind": use.choose.choice(["CONTINENT", "OCEAN"])}
-        addon("blender.islands").add_world(bpy.context, addon("core.settings").Settings(resolution=17, world=world))
+        addon("blender.islands").add_world(
+            bpy.context, addon("core.params.settings").Settings(resolution=17, world=world)
+        )
 
 
 @action("scene", 8, step=False)

@@ -17,7 +17,7 @@ def settings_of(terrain):
 def check_island(island):
     mesh, settings = island.data, settings_of(island)
     inputs = replace(addon("blender.sync.sources").read_inputs(mesh), sculpting=(), painting=())
-    bare = addon("core.steps").finish(addon("core.pipeline").build(settings, inputs))
+    bare = addon("core.engine.steps").finish(addon("core.pipeline").build(settings, inputs))
     side, close = settings.resolution, 1e-5 * max(settings.size, 500 * (island.location.length > 100))
     expected = addon("core.topology").vertex_positions(bare.heights, settings.size)
     expected[0, 0, 2] += mesh.get("lift", 0) * settings.size

@@ -4,8 +4,8 @@ from typing import Any
 
 import numpy as np
 
-from ...core.art.layers import painted_by_hand, tint
-from ...core.grid import Field, Mask
+from ...core.handwork.layers import painted_by_hand, tint
+from ...core.raster.grid import Field, Mask
 from . import arrays
 
 COLOR = "Color"

@@ -7,9 +7,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ...core.grid import Field
+from ...core.meshing.topology import Topology, element_counts, vertex_positions
+from ...core.raster.grid import Field
 from ...core.terrain import Terrain
-from ...core.topology import Topology, element_counts, vertex_positions
 from . import arrays, colors
 from .colors import COLOR
 

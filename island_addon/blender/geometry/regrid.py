@@ -6,8 +6,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ...core.art.carrying import Copy, Layout, is_shown_by, merged, nearest
-from ...core.topology import Topology, half_lengths
+from ...core.handwork.carrying import Copy, Layout, is_shown_by, merged, nearest
+from ...core.meshing.topology import Topology, half_lengths
 from ..parts import blocks
 from ..parts.family import users_of
 from . import arrays, colors

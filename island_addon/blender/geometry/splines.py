@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from ...core.grid import Field, Reals
+from ...core.raster.grid import Field, Reals
 
 BEZIER_KEYS = "co", "handle_left", "handle_right"
 

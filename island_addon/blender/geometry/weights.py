@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from ...core.grid import Field
+from ...core.raster.grid import Field
 from ..parts import blocks
 
 

@@ -5,8 +5,8 @@ from typing import TYPE_CHECKING, Any
 
 import bpy
 
-from ...core.schema import parameters
-from ...core.settings import Settings
+from ...core.params.schema import parameters
+from ...core.params.settings import Settings
 from ..islands import active_island
 from ..parts import keeping
 from ..sync import guards

@@ -6,14 +6,14 @@ from typing import Any
 
 import bpy
 
+from ...core.blueprint import Blueprint
+from ...core.engine.steps import Steps, Task, finish
 from ...core.formats.engines import TARGETS, TARGETS_BY_SUFFIX
 from ...core.formats.game_export import game_steps
 from ...core.formats.heightmap_export import export_resolution, heightmap_steps
 from ...core.formats.options import GameExport, HeightmapExport
 from ...core.inputs import Inputs
-from ...core.schema import Group, parameters
-from ...core.source import Source
-from ...core.steps import Steps, Task, finish
+from ...core.params.schema import Group, parameters
 from ..islands import active_island
 from ..parts import family, holders, keeping, tiles, touch
 from ..parts.marks import CHUNK
@@ -47,7 +47,7 @@ def left_out(island: Any) -> list[str]:
     return found + ["what was done to chunks by hand"] * bool(touch.touched(chunks))
 
 
-def source_of(island: Any) -> Source:
+def source_of(island: Any) -> Blueprint:
     mesh = island.data
     guards.refuse_newer(mesh)
     keeping.follow()
@@ -63,7 +63,7 @@ def source_of(island: Any) -> Source:
     layer.update()  # an applied scale may have returned to the object
     unit = metres_per_unit(bpy.context.scene)
     scale = _scale_of(island, unit)
-    return Source(read_settings(mesh.island), read_inputs(mesh), island.name, scale, unit, mesh.island.place)
+    return Blueprint(read_settings(mesh.island), read_inputs(mesh), island.name, scale, unit, mesh.island.place)
 
 
 class Exporter(FileOperator):
@@ -145,8 +145,10 @@ class ExportHeightmap(Exporter):
         try:
             island, unit = active_island(context), metres_per_unit(context.scene)
             heightmap = next(iter(holders.load(island.data.island.heightmap_data)), None)
-            source = Source(read_settings(island.data.island), Inputs(heightmap), scale=_scale_of(island, unit))
-            layout.label(text=f"Size written: {export_resolution(source, read_group(self, self.group))}", icon="INFO")
+            blueprint = Blueprint(read_settings(island.data.island), Inputs(heightmap), scale=_scale_of(island, unit))
+            layout.label(
+                text=f"Size written: {export_resolution(blueprint, read_group(self, self.group))}", icon="INFO"
+            )
         except ValueError:
             layout.label(text=f"Sizes: 8 to {TARGETS[chosen.target].sizes[-1]}", icon="ERROR")
 
@@ -162,8 +164,8 @@ class ExportGameMesh(Exporter):
     bl_label = "Export Game Mesh"
 
     def steps(self, island: Any, path: Path, options: Any) -> Steps[str]:
-        source = source_of(island)
-        return game_steps(source, path, replace(options, max_error=options.max_error * source.unit))
+        blueprint = source_of(island)
+        return game_steps(blueprint, path, replace(options, max_error=options.max_error * blueprint.unit))
 
 
 def draw_export_menu(menu: Any, context: Any) -> None:

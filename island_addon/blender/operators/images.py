@@ -5,7 +5,7 @@ from pathlib import Path
 import bpy
 import numpy as np
 
-from ...core.grid import Field
+from ...core.raster.grid import Field
 from ..parts import blocks
 
 

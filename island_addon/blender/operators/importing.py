@@ -8,7 +8,7 @@ from bpy.props import CollectionProperty, StringProperty
 
 from ...core.formats.heightmap_import import SUFFIXES, read_heightmap
 from ...core.formats.options import HeightmapImport
-from ...core.schema import parameters
+from ...core.params.schema import parameters
 from ..islands import add_island
 from ..staging import viewport
 from ..staging.scene import metres_per_unit

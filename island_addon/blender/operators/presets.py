@@ -7,7 +7,7 @@ import bpy
 import bpy.utils.previews
 from bpy.props import BoolProperty, StringProperty
 
-from ...core import presets
+from ...core.params import presets
 from ..islands import active_island
 from ..storage.stored import read_settings, write_settings
 from ..sync import guards, live

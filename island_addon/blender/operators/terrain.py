@@ -7,8 +7,8 @@ from typing import Any
 import bpy
 from bpy.props import BoolProperty, IntProperty, StringProperty
 
-from ...core import presets
-from ...core.settings import Settings
+from ...core.params import presets
+from ...core.params.settings import Settings
 from ..islands import add_island
 from ..parts import keeping, undo
 from ..staging.scene import set_up_scene

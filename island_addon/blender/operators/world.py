@@ -6,11 +6,11 @@ from typing import Any
 
 from bpy.props import IntProperty, StringProperty
 
+from ...core.engine.steps import Steps
 from ...core.formats.options import Region, RegionExport
 from ...core.formats.region_export import region_steps, region_suffixes
-from ...core.schema import parameters
-from ...core.settings import Settings
-from ...core.steps import Steps
+from ...core.params.schema import parameters
+from ...core.params.settings import Settings
 from ..islands import active_island, add_world
 from ..staging.flight import fly_over
 from ..storage.properties import operator_options
@@ -87,10 +87,10 @@ class ExportRegion(Exporter):
         return super().invoke(context, event)
 
     def steps(self, island: Any, path: Path, options: Any) -> Steps[str]:
-        source = source_of(island)
-        if not math.isclose(*source.scale, rel_tol=1e-4):
+        blueprint = source_of(island)
+        if not math.isclose(*blueprint.scale, rel_tol=1e-4):
             raise ValueError("A world's scale must be equal on all axes")
-        return region_steps(source.settings.updated({"size": source.width}), path, options)
+        return region_steps(blueprint.settings.updated({"size": blueprint.width}), path, options)
 
 
 CLASSES = AddWorld, FlyOver, FreezeRegion, ExportRegion

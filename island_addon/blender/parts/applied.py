@@ -5,8 +5,8 @@ from typing import Any
 import numpy as np
 from mathutils import Matrix
 
-from ...core.art.affine import coincide, transformed, undone, whole_transform
-from ...core.grid import Field
+from ...core.handwork.affine import coincide, transformed, undone, whole_transform
+from ...core.raster.grid import Field
 from ..geometry import arrays
 from ..geometry import grid as meshes
 from ..geometry.animation import has_animated_transform

@@ -6,9 +6,9 @@ from typing import Any
 import numpy as np
 from mathutils import Matrix
 
-from ...core.art.affine import transformed
-from ...core.grid import Reals
+from ...core.handwork.affine import transformed
 from ...core.inputs import Guides, Lines
+from ...core.raster.grid import Reals
 from ..geometry.splines import add_spline, spline_points
 from . import blocks, family, undo
 from .marks import GUIDE

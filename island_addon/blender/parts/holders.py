@@ -9,9 +9,9 @@ from typing import Any
 
 import numpy as np
 
-from ...core.art.carrying import Copy, Layout
-from ...core.grid import Field
+from ...core.handwork.carrying import Copy, Layout
 from ...core.inputs import Data
+from ...core.raster.grid import Field
 from . import blocks
 from .family import is_local
 

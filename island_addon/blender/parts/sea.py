@@ -5,12 +5,12 @@ from typing import Any
 import bpy
 import numpy as np
 
-from ...core.grid import Field
-from ...core.settings import Settings
-from ...core.steps import finish
+from ...core.engine.steps import finish
+from ...core.meshing.topology import grid_topology, half_lengths
+from ...core.params.settings import Settings
+from ...core.raster.grid import Field
 from ...core.surface.paint import water_colors
 from ...core.surface.sea import is_surrounded, round_sea, sea_floor, shore_distance, square_sea
-from ...core.topology import grid_topology, half_lengths
 from ..geometry import arrays, colors
 from ..geometry import grid as meshes
 from ..geometry.colors import COLOR

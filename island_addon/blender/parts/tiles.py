@@ -7,11 +7,11 @@ from typing import Any, NamedTuple
 import bpy
 import numpy as np
 
-from ...core.grid import Field
-from ...core.settings import Settings
+from ...core.meshing.topology import Topology, vertex_positions
+from ...core.params.settings import Settings
+from ...core.raster.grid import Field
 from ...core.surface.paint import water_colors
 from ...core.surface.sea import shore_distance
-from ...core.topology import Topology, vertex_positions
 from ...core.world.chunks import Chunk
 from ...core.world.lod import chunk_topology
 from ..geometry import arrays

@@ -6,7 +6,7 @@ from functools import lru_cache
 from typing import Any
 
 from ...core.inputs import Inputs
-from ...core.settings import Settings
+from ...core.params.settings import Settings
 from .stored import read_group
 
 

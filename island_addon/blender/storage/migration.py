@@ -6,8 +6,8 @@ import re
 from contextlib import suppress
 from typing import Any
 
-from ...core.art.layers import tint
-from ...core.settings import FORMAT_VERSION
+from ...core.handwork.layers import tint
+from ...core.params.settings import FORMAT_VERSION
 from ..geometry import arrays, colors
 from ..geometry.grid import UV_MAP, checksums_of, grid_of, written_heights
 from ..parts import family, guides, tiles, touch

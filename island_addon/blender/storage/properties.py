@@ -7,8 +7,8 @@ from typing import Any, TypeVar
 import bpy
 
 from ...core.formats.options import HeightmapImport
-from ...core.schema import Group, Kind, Parameter, Unit, View, groups, parameters, views
-from ...core.settings import Settings
+from ...core.params.schema import Group, Kind, Parameter, Unit, View, groups, parameters, views
+from ...core.params.settings import Settings
 from .stored import is_assigning, to_blender
 
 T = TypeVar("T")

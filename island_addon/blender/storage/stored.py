@@ -8,8 +8,8 @@ from typing import Any
 
 import bpy
 
-from ...core.schema import Group, Kind, Parameter, Unit, groups, parameters, per_group
-from ...core.settings import FORMAT_VERSION, Settings
+from ...core.params.schema import Group, Kind, Parameter, Unit, groups, parameters, per_group
+from ...core.params.settings import FORMAT_VERSION, Settings
 
 _assigning = False
 

@@ -4,10 +4,10 @@ from typing import Any
 
 import numpy as np
 
-from ...core.art.heightfield import as_heightfield
-from ...core.art.layers import sculpt_layer
-from ...core.grid import Field, Mask
-from ...core.topology import vertex_positions
+from ...core.handwork.heightfield import as_heightfield
+from ...core.handwork.layers import sculpt_layer
+from ...core.meshing.topology import vertex_positions
+from ...core.raster.grid import Field, Mask
 from ..geometry import arrays, colors
 from ..geometry import grid as meshes
 from ..parts import holders

@@ -9,10 +9,11 @@ from typing import Any
 
 import bpy
 
-from ...core import memory, pipeline
+from ...core import pipeline
+from ...core.engine import memory
+from ...core.engine.steps import Task
 from ...core.inputs import Inputs
-from ...core.settings import Settings
-from ...core.steps import Task
+from ...core.params.settings import Settings
 from ..parts import guides, keeping, sea
 from ..staging import viewport
 from ..storage import migration

@@ -5,11 +5,11 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from ...core import pipeline
-from ...core.grid import REFERENCE, Field
+from ...core.engine.steps import Steps, finish, part
 from ...core.inputs import Inputs
-from ...core.settings import Settings
-from ...core.steps import Steps, finish, part
-from ...core.topology import grid_topology
+from ...core.meshing.topology import grid_topology
+from ...core.params.settings import Settings
+from ...core.raster.grid import REFERENCE, Field
 from ..geometry import arrays, colors
 from ..geometry import grid as meshes
 from ..geometry.regrid import regrid

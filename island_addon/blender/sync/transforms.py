@@ -7,8 +7,8 @@ from typing import Any
 
 from mathutils import Matrix
 
-from ...core.art.affine import coincide, transformed, whole_transform
-from ...core.topology import half_lengths, vertex_positions
+from ...core.handwork.affine import coincide, transformed, whole_transform
+from ...core.meshing.topology import half_lengths, vertex_positions
 from ..geometry import arrays
 from ..geometry import grid as meshes
 from ..parts import applied, family

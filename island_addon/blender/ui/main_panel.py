@@ -5,8 +5,8 @@ from typing import Any
 
 import bpy
 
-from ...core.relevance import circumstances, controls
-from ...core.settings import Settings
+from ...core.params.relevance import circumstances, controls
+from ...core.params.settings import Settings
 from ..islands import active_island
 from ..operators.importing import ImportHeightmap
 from ..operators.presets import PresetGallery, PresetMenu

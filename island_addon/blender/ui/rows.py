@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Any
 
-from ...core.schema import Kind, Parameter
+from ...core.params.schema import Kind, Parameter
 
 
 def draw_rows(layout: Any, values: Any, shown: Mapping[str, Parameter], labelled: bool = False) -> None:

@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 from typing import Any
 
-from ...core.relevance import circumstances, controls, matters
-from ...core.schema import groups, parameters
-from ...core.settings import Settings, coast_dimension
+from ...core.params.relevance import circumstances, controls, matters
+from ...core.params.schema import groups, parameters
+from ...core.params.settings import Settings, coast_dimension
 from ..islands import active_island
 from ..operators.art import ClearLayer, DrawGuide, MakeEditable
 from ..operators.exporting import ExportGameMesh, ExportHeightmap

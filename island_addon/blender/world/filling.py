@@ -4,9 +4,9 @@ from collections import defaultdict
 from collections.abc import Collection
 from typing import Any
 
-from ...core import memory
-from ...core.settings import Settings
-from ...core.steps import Steps, finish
+from ...core.engine import memory
+from ...core.engine.steps import Steps, finish
+from ...core.params.settings import Settings
 from ...core.world import chunks
 from ...core.world.lod import mesh_bytes, wanted_chunks
 from ...core.world.signature import signature

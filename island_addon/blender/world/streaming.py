@@ -7,8 +7,8 @@ from typing import Any, NamedTuple
 import bpy
 from mathutils import Vector
 
-from ...core.settings import Settings
-from ...core.steps import Task
+from ...core.engine.steps import Task
+from ...core.params.settings import Settings
 from ...core.world import chunks
 from ..parts import keeping
 from ..parts.tiles import Place

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from ...core.settings import Settings
+from ...core.params.settings import Settings
 from ...core.world.chunks import generate_chunk
 from ...core.world.signature import settings_with
 from ..geometry import arrays

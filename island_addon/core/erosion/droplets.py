@@ -9,11 +9,11 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ..arithmetic import between, positive
-from ..filters import gradient
-from ..grid import Field, Index, bands
-from ..indexing import gather
-from ..settings import Erosion
+from ..params.settings import Erosion
+from ..raster.arithmetic import between, positive
+from ..raster.filters import gradient
+from ..raster.grid import Field, Index, bands
+from ..raster.indexing import gather
 
 LIFETIME = 11  # steps of one cell
 DRAG = 0.7  # share of its energy that a droplet keeps from step to step

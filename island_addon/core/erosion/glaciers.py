@@ -2,14 +2,14 @@
 
 import numpy as np
 
-from ..arithmetic import smoothstep
-from ..grid import COARSE, Field
-from ..resampling import resample
-from ..strokes import draw
-from ..water.courses import courses
-from ..water.depressions import drain
-from ..water.dry_cells import DryCells
-from ..water.routing import steepest_descent
+from ..hydrology.courses import courses
+from ..hydrology.depressions import drain
+from ..hydrology.dry_cells import DryCells
+from ..hydrology.routing import steepest_descent
+from ..raster.arithmetic import smoothstep
+from ..raster.grid import COARSE, Field
+from ..raster.resampling import resample
+from ..raster.strokes import draw
 
 
 def troughs(heights: Field, extent: float) -> Field:

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from ..arithmetic import positive
-from ..grid import Field, bands
+from ..raster.arithmetic import positive
+from ..raster.grid import Field, bands
 
 
 def slide(heights: Field, steepest: float) -> Field:

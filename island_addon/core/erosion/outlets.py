@@ -2,15 +2,15 @@
 
 import numpy as np
 
-from ..arithmetic import mix, positive
-from ..edges import Edges
-from ..filters import soften
-from ..grid import Field, banded
-from ..indexing import gather
-from ..resampling import resample, resampled
-from ..water.depressions import drain
-from ..water.dry_cells import DryCells
-from ..water.routing import steepest_descent
+from ..hydrology.depressions import drain
+from ..hydrology.dry_cells import DryCells
+from ..hydrology.routing import steepest_descent
+from ..raster.arithmetic import mix, positive
+from ..raster.edges import Edges
+from ..raster.filters import soften
+from ..raster.grid import Field, banded
+from ..raster.indexing import gather
+from ..raster.resampling import resample, resampled
 from .stream_power import incise
 
 SIZE = 48

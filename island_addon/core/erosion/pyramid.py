@@ -9,14 +9,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..arithmetic import between, clamp, mix, positive
-from ..edges import Edges
-from ..grid import REFERENCE, Field, banded
-from ..resampling import resample, resampled
-from ..seeds import stream
-from ..settings import Erosion
-from ..shape.landforms import draining_land
-from ..steps import Steps, part
+from ..engine.seeds import stream
+from ..engine.steps import Steps, part
+from ..params.settings import Erosion
+from ..raster.arithmetic import between, clamp, mix, positive
+from ..raster.edges import Edges
+from ..raster.grid import REFERENCE, Field, banded
+from ..raster.resampling import resample, resampled
+from ..sources.island.landforms import draining_land
 from .glaciers import troughs
 from .valleys import Recipe, Scale, carve
 from .weathering import weather

@@ -5,11 +5,11 @@ Along a path the step is h = (h0 + f h[receiver]) / (1 + f), with f = K dt √A 
 
 import numpy as np
 
-from ..arithmetic import positive
-from ..grid import Field
-from ..indexing import gather, indices_of
-from ..water.paths import Paths
-from ..water.routing import Network
+from ..hydrology.paths import Paths
+from ..hydrology.routing import Network
+from ..raster.arithmetic import positive
+from ..raster.grid import Field
+from ..raster.indexing import gather, indices_of
 
 
 def incise(heights: Field, network: Network, start: Field, rate: float, rounds: int | None = None) -> Field:

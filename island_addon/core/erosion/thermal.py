@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from ..filters import gradient
-from ..grid import Field, bands
+from ..raster.filters import gradient
+from ..raster.grid import Field, bands
 
 RATE = 0.2  # explicit diffusion on a square grid is stable up to 0.25
 

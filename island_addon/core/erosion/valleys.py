@@ -4,15 +4,15 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..arithmetic import positive
-from ..filters import blurs, gradient, soften
-from ..grid import COARSE, Field, banded
-from ..indexing import gather
-from ..resampling import Resampled, resample, resampled
-from ..steps import Steps
-from ..water.depressions import drain
-from ..water.dry_cells import DryCells
-from ..water.routing import steepest_descent
+from ..engine.steps import Steps
+from ..hydrology.depressions import drain
+from ..hydrology.dry_cells import DryCells
+from ..hydrology.routing import steepest_descent
+from ..raster.arithmetic import positive
+from ..raster.filters import blurs, gradient, soften
+from ..raster.grid import COARSE, Field, banded
+from ..raster.indexing import gather
+from ..raster.resampling import Resampled, resample, resampled
 from .landslides import slide
 from .stream_power import incise
 

@@ -4,12 +4,12 @@ import math
 
 import numpy as np
 
-from ..arithmetic import positive
-from ..filters import soften
-from ..grid import Field
-from ..indexing import gather, indices_of
-from ..settings import Erosion
-from ..steps import Steps
+from ..engine.steps import Steps
+from ..params.settings import Erosion
+from ..raster.arithmetic import positive
+from ..raster.filters import soften
+from ..raster.grid import Field
+from ..raster.indexing import gather, indices_of
 from .droplets import rain_on
 from .thermal import crumble
 from .valleys import Scale

@@ -13,7 +13,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..grid import Field, Reals, bands
+from ..raster.grid import Field, Reals, bands
 from .covariance import Covariance
 from .spectral import synthesize, white_spectrum
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..grid import Reals
+from ..raster.grid import Reals
 
 MODELS = ("POWERED_EXPONENTIAL", "EXPONENTIAL", "GAUSSIAN", "FRACTIONAL_BROWNIAN")
 MOST_POINTS = 4096

@@ -6,11 +6,11 @@ from typing import Any
 
 import numpy as np
 
-from ..grid import Field
-from ..resampling import resample
-from ..schema import Kind, Parameter, parameters
-from ..seeds import stream
-from ..settings import Detail, Settings
+from ..engine.seeds import stream
+from ..params.schema import Kind, Parameter, parameters
+from ..params.settings import Detail, Settings
+from ..raster.grid import Field
+from ..raster.resampling import resample
 from .circulant import circulant_field
 from .covariance import Covariance
 from .midpoint import diamond_square

@@ -9,7 +9,7 @@ import math
 
 import numpy as np
 
-from ..grid import Field
+from ..raster.grid import Field
 
 
 def _check_power_of_two(cells: int, least: int) -> None:

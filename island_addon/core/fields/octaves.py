@@ -9,9 +9,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from ..grid import Field, Reals, bands
-from ..indexing import gather
-from ..seeds import lattice_hash, stream
+from ..engine.seeds import lattice_hash, stream
+from ..raster.grid import Field, Reals, bands
+from ..raster.indexing import gather
 
 STYLES = ("PLAIN", "RIDGED", "BILLOWED")
 DEVIATION = 0.2157  # of gradient noise with unit gradients

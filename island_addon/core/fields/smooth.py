@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..grid import COARSE, Field
-from ..seeds import stream
+from ..engine.seeds import stream
+from ..raster.grid import COARSE, Field
 from .spectral import complex_noise, unit_amplitudes
 
 WAVES = 18  # along each axis

@@ -7,7 +7,7 @@ from functools import lru_cache
 import numpy as np
 from numpy.typing import NDArray
 
-from ..grid import REFERENCE, Field, bands
+from ..raster.grid import REFERENCE, Field, bands
 
 Spectrum = NDArray[np.complex64]
 SHELL = 32

@@ -4,19 +4,19 @@ import os
 from pathlib import Path
 from typing import Any
 
+from ..blueprint import Blueprint
+from ..engine.steps import finish
+from ..params.settings import Settings
 from ..pipeline import inputs_of
-from ..settings import Settings
-from ..source import Source
-from ..steps import finish
 from .game_export import game_steps
 from .heightmap_export import heightmap_steps
 from .options import GameExport, HeightmapExport
 
 
-def _source(settings: Settings, options: dict[str, Any]) -> Source:
+def _source(settings: Settings, options: dict[str, Any]) -> Blueprint:
     """Takes the arrays out of the options."""
     arrays = {name: options.pop(name, None) for name in ("heightmap", "guides", "erosion_mask")}
-    return Source(settings, inputs_of(settings, **arrays))
+    return Blueprint(settings, inputs_of(settings, **arrays))
 
 
 def export_heightmap(settings: Settings, path: str | os.PathLike[str], **options: Any) -> str:

@@ -6,11 +6,11 @@ from pathlib import Path
 
 import numpy as np
 
-from ..files import replacing
-from ..grid import Field
+from ..blueprint import Blueprint
+from ..disk.files import replacing
+from ..engine.steps import finish
 from ..pipeline import results
-from ..source import Source
-from ..steps import finish
+from ..raster.grid import Field
 from .images import Bytes, to_srgb, write_png
 from .maps import shaded_colors
 
@@ -19,9 +19,9 @@ MOST_TILES = 1024
 DIGITS = (0o75557, 0o26227, 0o71747, 0o71717, 0o55711, 0o74717, 0o74757, 0o71111, 0o75757, 0o75717)  # 3 × 5 dots
 
 
-def tile(source: Source) -> Bytes:
+def tile(blueprint: Blueprint) -> Bytes:
     """North row first."""
-    colors: Field = finish(results.run(shaded_colors(source, TILE)))[0]
+    colors: Field = finish(results.run(shaded_colors(blueprint, TILE)))[0]
     return to_srgb(colors)[::-1]
 
 

@@ -5,10 +5,10 @@ from typing import Any
 
 import numpy as np
 
-from ..art.curves import FURTHEST
+from ..disk.json_files import read_json
 from ..inputs import FEWEST_POINTS, Guides, curve_points, is_whole
-from ..json_files import read_json
-from ..settings import Settings
+from ..params.settings import Settings
+from ..raster.curves import FURTHEST
 
 
 def read_drawing(path: Path, settings: Settings) -> Guides:

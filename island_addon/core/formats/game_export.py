@@ -5,18 +5,18 @@ from pathlib import Path
 
 import numpy as np
 
-from ..files import replacing, with_suffix
+from ..blueprint import Blueprint
+from ..disk.files import replacing, with_suffix
+from ..engine.steps import Steps, part
 from ..graph import Graph
-from ..grid import Field
 from ..meshing.fitting import Fit, fit
 from ..meshing.normals import relative_normals, tangents, vertex_normals
+from ..meshing.topology import grid_topology
 from ..pipeline import results
-from ..resampling import resample
-from ..source import Source
-from ..steps import Steps, part
+from ..raster.grid import Field
+from ..raster.resampling import resample
 from ..surface.paint import water_colors
 from ..surface.sea import RADIUS, is_surrounded
-from ..topology import grid_topology
 from .gltf import UP, Document
 from .images import to_bytes, to_srgb
 from .options import GameExport
@@ -25,17 +25,17 @@ SEA_CORNERS = 34
 
 
 class _Model:
-    def __init__(self, source: Source, heights: Field, colors: Field) -> None:
-        self.source, self.heights, self.colors = source, heights, colors
-        cell = source.width / (max(heights.shape) - 1)
+    def __init__(self, blueprint: Blueprint, heights: Field, colors: Field) -> None:
+        self.blueprint, self.heights, self.colors = blueprint, heights, colors
+        cell = blueprint.width / (max(heights.shape) - 1)
         self.lengths = np.array([cell * (side - 1) for side in heights.shape[::-1]], np.float32)
         self.document = Document()
         self._material: int | None = None
 
     @staticmethod
-    def generate(source: Source, resolution: int) -> Steps["_Model"]:
-        graph = Graph(source.settings, resolution, source.inputs)
-        return _Model(source, *(yield from part(results.run(source.heights(graph), graph.colors), 0, 0.6)))
+    def generate(blueprint: Blueprint, resolution: int) -> Steps["_Model"]:
+        graph = Graph(blueprint.settings, resolution, blueprint.inputs)
+        return _Model(blueprint, *(yield from part(results.run(blueprint.heights(graph), graph.colors), 0, 0.6)))
 
     @property
     def spacing(self) -> tuple[float, float]:
@@ -56,7 +56,7 @@ class _Model:
         places = np.array(np.divmod(cells, self.heights.shape[1])[::-1]).T * self.spacing - self.lengths / 2
         positions = np.column_stack([places, self.heights.take(cells)]).astype(np.float32)
         vertices = {"POSITION": positions, "TEXCOORD_0": self._uvs(positions, self.heights.shape)}
-        faceted, relief = self.source.settings.faceted, None
+        faceted, relief = self.blueprint.settings.faceted, None
         if not faceted:
             vertices["NORMAL"] = normals = vertex_normals(positions, triangles)
         if not colors:
@@ -74,13 +74,13 @@ class _Model:
         return self.document.mesh(name, self._material, triangles, vertices, extras, faceted)
 
     def add_sea(self) -> Steps[None]:
-        settings = self.source.settings
-        rim = np.exp(1j * np.linspace(0, math.tau, SEA_CORNERS, endpoint=False)) * (RADIUS * self.source.width)
+        settings = self.blueprint.settings
+        rim = np.exp(1j * np.linspace(0, math.tau, SEA_CORNERS, endpoint=False)) * (RADIUS * self.blueprint.width)
         if settings.mode == "PLAIN" or not is_surrounded(self.heights) or self.lengths[0] != self.lengths[1]:
             rim = (np.array([1, -1, -1, 1]) * self.lengths[0] + np.array([1j, 1j, -1j, -1j]) * self.lengths[1]) / 2
         positions = np.array([rim.real, rim.imag, np.zeros(len(rim))], np.float32).T
         floor = resample(self.heights, min(max(self.heights.shape), 512), cubic=False)
-        pixels = to_srgb(water_colors(settings.palette, floor / (settings.size * self.source.scale[1])))
+        pixels = to_srgb(water_colors(settings.palette, floor / (settings.size * self.blueprint.scale[1])))
         material = self.document.material("Sea", 0.25, (yield from part(self.document.texture(pixels), 1, 1)))
         fan = np.array([(0, corner, corner + 1) for corner in range(1, len(rim) - 1)])
         vertices = {
@@ -88,21 +88,21 @@ class _Model:
             "NORMAL": UP.repeat(len(rim), 0),
             "TEXCOORD_0": self._uvs(positions, floor.shape),
         }
-        self.document.mesh(f"{self.source.name} Sea", material, fan, vertices)
+        self.document.mesh(f"{self.blueprint.name} Sea", material, fan, vertices)
 
     def write(self, path: Path) -> None:
         with path.open("wb") as file:
             self.document.write(file)
 
 
-def game_steps(source: Source, path: Path, options: GameExport) -> Steps[str]:
+def game_steps(blueprint: Blueprint, path: Path, options: GameExport) -> Steps[str]:
     """Returns a sentence on what was written."""
     path = with_suffix(path, (".glb",), "glTF")
     sea_triangles = options.sea * (SEA_CORNERS - 2)
     if 0 < options.triangles < sea_triangles + 2:
         raise ValueError(f"triangles must be 0 or at least {sea_triangles + 2}, not {options.triangles}")
     with replacing(path) as staged:
-        model = yield from _Model.generate(source, options.resolution)
+        model = yield from _Model.generate(blueprint, options.resolution)
         colors = None
         if options.colors == "TEXTURES":
             colors = yield from part(model.document.texture(to_srgb(model.colors)), 0.6, 0.6)
@@ -110,7 +110,7 @@ def game_steps(source: Source, path: Path, options: GameExport) -> Steps[str]:
         for level in range(options.levels):
             start, middle, end = (0.6, 0.9, 1) if not level else (1, 1, 1)
             fits.append((yield from part(fit(model.heights, options.max_error, budget), start, middle)))
-            name = f"{source.name}_LOD{level}" if options.levels > 1 else source.name
+            name = f"{blueprint.name}_LOD{level}" if options.levels > 1 else blueprint.name
             nodes.append((yield from part(model.add(name, fits[-1], colors), middle, end)))
             budget = max(len(fits[-1].triangles) // 4, 2)
         if options.levels > 1:
@@ -121,13 +121,13 @@ def game_steps(source: Source, path: Path, options: GameExport) -> Steps[str]:
     return f"Wrote {path.name}: {len(fits[0].triangles):,} triangles of land, at most {fits[0].error:.4g} m off"
 
 
-def grid_steps(source: Source, path: Path) -> Steps[str]:
+def grid_steps(blueprint: Blueprint, path: Path) -> Steps[str]:
     """The mesh as Blender would have it: every vertex, with its colour."""
-    path, settings = with_suffix(path, (".glb",), "glTF"), source.settings
+    path, settings = with_suffix(path, (".glb",), "glTF"), blueprint.settings
     with replacing(path) as staged:
-        model = yield from _Model.generate(source, settings.resolution)
+        model = yield from _Model.generate(blueprint, settings.resolution)
         topology = yield from part(grid_topology(model.heights.shape, triangles=True), 0.6, 0.8)
-        yield from model.add(source.name, Fit(topology.corner_vertices.astype(np.intp), 0), None)
+        yield from model.add(blueprint.name, Fit(topology.corner_vertices.astype(np.intp), 0), None)
         if settings.sea.enabled and model.heights.min() < 0:
             yield from model.add_sea()
         model.write(staged)

@@ -6,8 +6,8 @@ from typing import BinaryIO
 
 import numpy as np
 
-from ..grid import Field, bands
-from ..steps import Steps
+from ..engine.steps import Steps
+from ..raster.grid import Field, bands
 from . import geokeys
 from . import tiff_tags as tag
 from .place import Place

@@ -8,9 +8,9 @@ from typing import Any, BinaryIO
 import numpy as np
 from numpy.typing import NDArray
 
-from ..grid import Field
+from ..engine.steps import Steps
 from ..meshing.normals import face_normals
-from ..steps import Steps
+from ..raster.grid import Field
 from .images import Bytes, write_png
 
 FLOAT, UNSIGNED_INT = 5126, 5125

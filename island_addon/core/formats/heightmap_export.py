@@ -5,14 +5,14 @@ from typing import Any
 
 import numpy as np
 
-from ..art.carrying import Layout, nearest
-from ..files import replacing, with_suffix
+from ..blueprint import Blueprint
+from ..disk.files import replacing, with_suffix
+from ..engine.steps import Steps, part
 from ..graph import Graph
-from ..grid import Field, bands
+from ..handwork.carrying import Layout, nearest
 from ..pipeline import results
-from ..resampling import resample
-from ..source import Source
-from ..steps import Steps, part
+from ..raster.grid import Field, bands
+from ..raster.resampling import resample
 from . import geokeys, images, maps
 from .engines import TARGETS, Extent, nearest_size
 from .geotiff import write_geotiff
@@ -22,33 +22,33 @@ from .place import Place
 from .side_file import foreign_files, write_side_file
 
 
-def export_resolution(source: Source, options: HeightmapExport) -> int:
-    imported = source.inputs.heightmap if options.target == "GEOTIFF" and _is_imported(source) else None
+def export_resolution(blueprint: Blueprint, options: HeightmapExport) -> int:
+    imported = blueprint.inputs.heightmap if options.target == "GEOTIFF" and _is_imported(blueprint) else None
     usual = max(*imported.values.shape, 8) if imported else USUAL_RESOLUTION
-    return nearest_size(options.target, options.resolution or usual, source.width)
+    return nearest_size(options.target, options.resolution or usual, blueprint.width)
 
 
-def heightmap_steps(source: Source, path: Path, options: HeightmapExport) -> Steps[str]:
+def heightmap_steps(blueprint: Blueprint, path: Path, options: HeightmapExport) -> Steps[str]:
     """Returns a sentence on what was written."""
-    target, resolution = TARGETS[options.target], export_resolution(source, options)
+    target, resolution = TARGETS[options.target], export_resolution(blueprint, options)
     path = with_suffix(path, target.suffixes, options.target)
-    graph = Graph(source.settings, resolution, source.inputs)
-    recipes = {f"{path.stem}_{name}": each for name, each in maps.recipes(source, graph, options).items()}
+    graph = Graph(blueprint.settings, resolution, blueprint.inputs)
+    recipes = {f"{path.stem}_{name}": each for name, each in maps.recipes(blueprint, graph, options).items()}
     if not options.overwrite and (foreign := foreign_files(path, map(path.with_name, recipes))):
         listed = ", ".join(each.name for each in foreign)
         raise FileExistsError(f"{listed} would be overwritten. Choose another name, or turn Overwrite on")
 
     with replacing(path) as staged:
-        heights, *pictures = yield from part(results.run(source.heights(graph), *recipes.values()), 0, 0.8)
+        heights, *pictures = yield from part(results.run(blueprint.heights(graph), *recipes.values()), 0, 0.8)
         place = None
         if options.target == "GEOTIFF":
-            heights, place = _in_place(source, heights, resolution)
+            heights, place = _in_place(blueprint, heights, resolution)
             pictures = [_fitted(each, heights.shape) for each in pictures]
         covered = heights.shape
         if target.numbers and covered[0] != covered[1]:  # engines take only squares
             heights, *pictures = (_squared(each, resolution) for each in (heights, *pictures))
         low = float(heights.min())
-        extent = Extent(source.width, resolution, low, max(float(heights.max()), low + 1e-6 * source.width))
+        extent = Extent(blueprint.width, resolution, low, max(float(heights.max()), low + 1e-6 * blueprint.width))
         yield from part(write_heights(staged, heights, extent, target.south_first, place), 0.8, 0.9)
         for name, pixels in zip(recipes, pictures, strict=True):
             with staged.with_name(name).open("wb") as file:
@@ -61,29 +61,31 @@ def heightmap_steps(source: Source, path: Path, options: HeightmapExport) -> Ste
     return report + magnification_note(facts)
 
 
-def _is_imported(source: Source) -> bool:
-    return source.settings.mode == "HEIGHTMAP" and source.inputs.heightmap is not None
+def _is_imported(blueprint: Blueprint) -> bool:
+    return blueprint.settings.mode == "HEIGHTMAP" and blueprint.inputs.heightmap is not None
 
 
-def _in_place(source: Source, heights: Field, resolution: int) -> tuple[Field, Place]:
+def _in_place(blueprint: Blueprint, heights: Field, resolution: int) -> tuple[Field, Place]:
     """An import returns to its own kind of cells, to its datum, and to its coordinates."""
-    shape, span, spacing = heights.shape, source.settings.heightmap, source.width / (max(heights.shape) - 1)
+    shape, span, spacing = heights.shape, blueprint.settings.heightmap, blueprint.width / (max(heights.shape) - 1)
     place = Place(-complex(shape[1] - 1, shape[0] - 1) * spacing / 2, spacing, 1j * spacing, geokeys.LOCAL)
-    if not _is_imported(source) or not source.inputs.heightmap:
+    if not _is_imported(blueprint) or not blueprint.inputs.heightmap:
         return heights, place
-    values = source.inputs.heightmap.values
+    values = blueprint.inputs.heightmap.values
     own = tuple(max(round((side - 1) * (resolution - 1) / (max(values.shape) - 1)), 1) + 1 for side in values.shape)
 
     def imported(shape: tuple[int, ...]) -> Field:
-        return resample(values, shape, cubic=False) * ((span.high - span.low) * source.scale[1])
+        return resample(values, shape, cubic=False) * ((span.high - span.low) * blueprint.scale[1])
 
     # Only what was changed passes through the square cells, so the rest is not blurred twice.
-    heights = imported(own) + resample(heights - imported(shape), own, cubic=False) + span.sea_level * source.scale[1]
-    if not source.place:
+    heights = (
+        imported(own) + resample(heights - imported(shape), own, cubic=False) + span.sea_level * blueprint.scale[1]
+    )
+    if not blueprint.place:
         return heights, place.with_shape(shape, own)
     # Its size is the place's own, however it was scaled to suit a scene.
-    place = Place.from_json(source.place)
-    return heights * (place.height_unit / source.scale[0]), place.with_shape(values.shape, own)
+    place = Place.from_json(blueprint.place)
+    return heights * (place.height_unit / blueprint.scale[0]), place.with_shape(values.shape, own)
 
 
 def _fitted(pixels: Pixels, shape: tuple[int, ...]) -> Pixels:

@@ -8,9 +8,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..grid import Field
-from ..schema import parameters
-from ..settings import Settings
+from ..params.schema import parameters
+from ..params.settings import Settings
+from ..raster.grid import Field
 from .options import HeightmapImport
 from .place import Projection
 from .reading import exr, headerless, mending, pictures, text_grids, tiff

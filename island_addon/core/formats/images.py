@@ -7,9 +7,9 @@ from typing import Any, BinaryIO
 import numpy as np
 from numpy.typing import NDArray
 
-from ..arithmetic import clamp, srgb_encoded
-from ..grid import Field, bands
-from ..steps import Steps
+from ..engine.steps import Steps
+from ..raster.arithmetic import clamp, srgb_encoded
+from ..raster.grid import Field, bands
 
 Bytes = NDArray[np.uint8]
 

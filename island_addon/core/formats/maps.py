@@ -6,12 +6,12 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ..filters import gradient, unit_normals
+from ..blueprint import Blueprint
+from ..engine.stages import stage
 from ..graph import Graph
-from ..grid import Field, bands
-from ..shape.plain import cropped
-from ..source import Source
-from ..stages import stage
+from ..raster.filters import gradient, unit_normals
+from ..raster.grid import Field, bands
+from ..sources.plain import cropped
 from ..surface.biomes import LAYERS, Cover
 from ..surface.form import Form
 from .engines import TARGETS
@@ -29,18 +29,18 @@ NEUTRAL_ROUGHNESS = 128  # Terrain3D reads the colour map's alpha as a change of
 Pixels = NDArray[Any]
 
 
-def recipes(source: Source, graph: Graph, options: HeightmapExport) -> dict[str, Pixels]:
+def recipes(blueprint: Blueprint, graph: Graph, options: HeightmapExport) -> dict[str, Pixels]:
     """The wanted maps, by the ends of their file names."""
     target, resolution = TARGETS[options.target], graph.resolution
-    spacing, cost = source.width / (resolution - 1), 15 * resolution**2
+    spacing, cost = blueprint.width / (resolution - 1), 15 * resolution**2
     color = stage(to_srgb, cost)(graph.colors)
     splat = stage(cropped)(stage(splat_map, cost)(graph.form, graph.cover, resolution), graph.shape)
     every = {
         "color": stage(_with_alpha)(color, NEUTRAL_ROUGHNESS) if options.target == "GODOT" else color,
-        "normal": stage(normal_map, cost)(source.heights(graph), (spacing, spacing), target.green_down),
+        "normal": stage(normal_map, cost)(blueprint.heights(graph), (spacing, spacing), target.green_down),
         "flow": stage(to_bytes)(graph.map("flow")),
         "splat": splat if target.keeps_alpha else stage(_channels)(splat, (0, 1, 2)),
-        "hillshade": stage(to_srgb, cost)(shaded_colors(source, resolution)),
+        "hillshade": stage(to_srgb, cost)(shaded_colors(blueprint, resolution)),
     }
     wanted = {f"{name}.png": every[name] for name in MAPS if getattr(options, name)}
     if options.splat and options.target != "UNITY":
@@ -98,7 +98,7 @@ def splat_map(form: Form, cover: Cover, resolution: int) -> Bytes:
     return pixels.reshape(resolution, resolution, 4)
 
 
-def shaded_colors(source: Source, resolution: int) -> Field:
+def shaded_colors(blueprint: Blueprint, resolution: int) -> Field:
     """A recipe for the colours of a map picture."""
-    shading = replace(source.settings.shading, hillshade=source.settings.shading.hillshade or 0.9)
-    return Graph(replace(source.settings, shading=shading), resolution, source.inputs).colors
+    shading = replace(blueprint.settings.shading, hillshade=blueprint.settings.shading.hillshade or 0.9)
+    return Graph(replace(blueprint.settings, shading=shading), resolution, blueprint.inputs).colors

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from ..inputs import LARGEST_SIDE
-from ..schema import Group, Unit, choice, integer, real, switch
+from ..params.schema import Group, Unit, choice, integer, real, switch
 from .engines import TARGETS
 
 MAPS = ("color", "normal", "flow", "splat", "hillshade")

@@ -4,12 +4,12 @@ from pathlib import Path
 
 import numpy as np
 
-from ..files import replacing, with_suffix
-from ..grid import Field, Index
-from ..settings import Settings
-from ..steps import Steps, part
+from ..disk.files import replacing, with_suffix
+from ..engine.steps import Steps, part
+from ..meshing.topology import Numbers, vertex_positions
+from ..params.settings import Settings
+from ..raster.grid import Field, Index
 from ..surface.paint import water_colors
-from ..topology import Numbers, vertex_positions
 from ..world.chunks import Chunk, chunk_cells, chunk_steps
 from ..world.lod import chunk_topology
 from .engines import TARGETS, TARGETS_BY_SUFFIX

@@ -6,11 +6,11 @@ from typing import Any
 
 import numpy as np
 
-from ..files import replacing
-from ..grid import Field
-from ..resampling import resample
-from ..settings import Settings
-from ..steps import Steps, part
+from ..disk.files import replacing
+from ..engine.steps import Steps, part
+from ..params.settings import Settings
+from ..raster.grid import Field
+from ..raster.resampling import resample
 from ..world.chunks import FINEST, chunk_cells, chunk_steps, height_range
 from . import engines, geokeys
 from .engines import TARGETS, Extent

@@ -9,9 +9,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..grid import Field, Index
-from ..indexing import gather, indices_of
-from ..steps import Steps
+from ..engine.steps import Steps
+from ..raster.grid import Field, Index
+from ..raster.indexing import gather, indices_of
 from .misfit import worst_samples
 from .triangulation import Triangulation, doubled_areas
 

@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..grid import BAND_CELLS, Field, Index, bands
-from ..indexing import gather
+from ..raster.grid import BAND_CELLS, Field, Index, bands
+from ..raster.indexing import gather
 
 SLACK = 1e-6  # of a cell, so that rounding loses no sample on an edge
 

@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from ..filters import gradient, unit_normals
-from ..grid import Field, Index, bands
-from ..steps import Steps
+from ..engine.steps import Steps
+from ..raster.filters import gradient, unit_normals
+from ..raster.grid import Field, Index, bands
 from .misfit import interpolate
 
 

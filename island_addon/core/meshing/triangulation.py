@@ -7,8 +7,8 @@ triangle without area. Inside, a flip removes that; on the border it stays, and 
 import numpy as np
 from numpy.typing import NDArray
 
-from ..grid import Field, Index
-from ..indexing import gather, indices_of
+from ..raster.grid import Field, Index
+from ..raster.indexing import gather, indices_of
 
 Coordinates = NDArray[np.int32]
 BORDER_EDGES = 8  # the rectangle's sides, both ways

@@ -5,10 +5,10 @@ from functools import reduce
 
 import numpy as np
 
-from ..arithmetic import clamp, positive
-from ..filters import gradient
-from ..grid import Field, scattered
-from ..resampling import resample
+from ..raster.arithmetic import clamp, positive
+from ..raster.filters import gradient
+from ..raster.grid import Field, scattered
+from ..raster.resampling import resample
 from .biomes import Cover
 from .form import Form
 

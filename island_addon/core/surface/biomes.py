@@ -6,14 +6,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..arithmetic import clamp, positive, ramp
+from ..engine.seeds import stream
+from ..engine.steps import Steps
 from ..fields.methods import power_of_two_cells
 from ..fields.spectral import spectral_tile
-from ..grid import REFERENCE, Field, bands
-from ..resampling import resample, sample
-from ..seeds import stream
-from ..settings import Biomes
-from ..steps import Steps
+from ..params.settings import Biomes
+from ..raster.arithmetic import clamp, positive, ramp
+from ..raster.grid import REFERENCE, Field, bands
+from ..raster.resampling import resample, sample
 from .form import Form, Traces
 
 # From the top down: each hides those after it. The names are the palette's.

@@ -4,12 +4,12 @@ import math
 
 import numpy as np
 
-from ..arithmetic import positive
-from ..edges import Edges
 from ..fields.smooth import Variation
-from ..filters import blurs
-from ..grid import COARSE, Field
-from ..resampling import resample
+from ..raster.arithmetic import positive
+from ..raster.edges import Edges
+from ..raster.filters import blurs
+from ..raster.grid import COARSE, Field
+from ..raster.resampling import resample
 
 UPWIND_CELLS = np.array([2, 4, 7, 11, 16])
 

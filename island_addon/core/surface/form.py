@@ -4,12 +4,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..arithmetic import clamp
-from ..edges import Edges
-from ..filters import gradient, soften
-from ..grid import COARSE, REFERENCE, Field, Index
-from ..indexing import indices_of
-from ..resampling import resample, sample
+from ..raster.arithmetic import clamp
+from ..raster.edges import Edges
+from ..raster.filters import gradient, soften
+from ..raster.grid import COARSE, REFERENCE, Field, Index
+from ..raster.indexing import indices_of
+from ..raster.resampling import resample, sample
 
 
 class Form(NamedTuple):

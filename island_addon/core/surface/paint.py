@@ -5,12 +5,12 @@ from functools import lru_cache
 
 import numpy as np
 
-from ..arithmetic import clamp, mix, smoothstep
-from ..grid import Field, bands
-from ..schema import Rgb
-from ..settings import Palette, Shading
-from ..shape.shore import SEA_DEPTH
-from ..steps import Steps
+from ..engine.steps import Steps
+from ..finishing.shore import SEA_DEPTH
+from ..params.schema import Rgb
+from ..params.settings import Palette, Shading
+from ..raster.arithmetic import clamp, mix, smoothstep
+from ..raster.grid import Field, bands
 from .biomes import LAYERS, Cover
 from .form import Form
 

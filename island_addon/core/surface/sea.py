@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from ..filters import gradient
-from ..grid import Field, axis
-from ..resampling import resample
+from ..raster.filters import gradient
+from ..raster.grid import Field, axis
+from ..raster.resampling import resample
 
 FINEST = 256
 RINGS = 2

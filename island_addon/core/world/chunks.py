@@ -6,15 +6,15 @@ from numbers import Integral
 
 import numpy as np
 
+from ..engine.stages import Cache, slow_stage, stage
+from ..engine.steps import Steps, finish
 from ..fields.methods import power_of_two_cells
-from ..filters import gradient, unit_normals
+from ..finishing.shore import SEA_DEPTH
 from ..graph import Graph
-from ..grid import Field
+from ..params.settings import Settings
 from ..pipeline import NO_INPUTS
-from ..settings import Settings
-from ..shape.shore import SEA_DEPTH
-from ..stages import Cache, slow_stage, stage
-from ..steps import Steps, finish
+from ..raster.filters import gradient, unit_normals
+from ..raster.grid import Field
 from ..terrain import Terrain
 from . import continent, ocean
 from .windows import Region, Windows

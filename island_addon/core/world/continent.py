@@ -9,27 +9,27 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..arithmetic import clamp, positive, ramp
-from ..edges import Edges
+from ..engine.seeds import lattice_hash, stream
+from ..engine.steps import Steps
 from ..erosion.pyramid import VALLEYS, gullies
 from ..erosion.stream_power import incise
 from ..erosion.valleys import Scale, carve
 from ..erosion.weathering import weather
 from ..fields.octaves import OctaveNoise
-from ..filters import soften
-from ..grid import REFERENCE, Field, scattered
-from ..indexing import gather
-from ..resampling import resample
-from ..seeds import lattice_hash, stream
-from ..settings import Biomes, Erosion, Palette, Shading, Water
-from ..shape.shore import SEA_DEPTH
-from ..steps import Steps
+from ..finishing.shore import SEA_DEPTH
+from ..hydrology.depressions import drain
+from ..hydrology.dry_cells import DryCells
+from ..hydrology.rivers import draw_rivers
+from ..hydrology.routing import steepest_descent
+from ..params.settings import Biomes, Erosion, Palette, Shading, Water
+from ..raster.arithmetic import clamp, positive, ramp
+from ..raster.edges import Edges
+from ..raster.filters import soften
+from ..raster.grid import REFERENCE, Field, scattered
+from ..raster.indexing import gather
+from ..raster.resampling import resample
 from ..surface import biomes, paint
 from ..surface.form import Form, Traces, land_form
-from ..water.depressions import drain
-from ..water.dry_cells import DryCells
-from ..water.rivers import draw_rivers
-from ..water.routing import steepest_descent
 from .windows import Region
 
 FIRST_CELLS = 16  # to a chunk, on the coarsest rung

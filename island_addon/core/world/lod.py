@@ -6,9 +6,9 @@ from functools import lru_cache
 
 import numpy as np
 
-from ..grid import Index
-from ..steps import finish
-from ..topology import Topology, grid_topology
+from ..engine.steps import finish
+from ..meshing.topology import Topology, grid_topology
+from ..raster.grid import Index
 
 BYTES_PER_VERTEX = 400
 NEAR, RING = 4.5, 6  # in chunks

@@ -5,10 +5,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..grid import Field
-from ..seeds import stream
-from ..settings import Palette, Settings
-from ..shape.shore import SEA_DEPTH
+from ..engine.seeds import stream
+from ..finishing.shore import SEA_DEPTH
+from ..params.settings import Palette, Settings
+from ..raster.grid import Field
 from ..surface.paint import water_colors
 from .windows import Region, overlap
 

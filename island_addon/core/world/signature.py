@@ -7,8 +7,8 @@ from dataclasses import replace
 from functools import lru_cache, reduce
 from typing import Any
 
-from ..schema import walk
-from ..settings import Settings
+from ..params.schema import walk
+from ..params.settings import Settings
 
 SEARCHED_SEEDS = 100_000  # those that New Seed picks from
 

@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..arithmetic import smoothstep
-from ..grid import Field
+from ..raster.arithmetic import smoothstep
+from ..raster.grid import Field
 
 
 class Region(NamedTuple):

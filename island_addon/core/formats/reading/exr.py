@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...grid import Field
+from ...raster.grid import Field
 from .pictures import decoded_picture
 from .raster import Decoder, Raster, damaged
 

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...grid import Field, Mask
+from ...raster.grid import Field, Mask
 from ..options import HeightmapImport
 from ..place import FOOT
 from .raster import Raster, Samples

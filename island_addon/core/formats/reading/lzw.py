@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from ...grid import Index
+from ...raster.grid import Index
 
 CLEAR, END, FIRST_FREE = 256, 257, 258
 LONGEST_RUN = 4096  # of codes from one CLEAR to the next

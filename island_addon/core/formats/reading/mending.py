@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from ...arithmetic import mix, positive, ramp
-from ...filters import soften
-from ...grid import Field
-from ...resampling import resample
+from ...raster.arithmetic import mix, positive, ramp
+from ...raster.filters import soften
+from ...raster.grid import Field
+from ...raster.resampling import resample
 
 FLAT_WEIGHT = 0.001  # of a sample far from any edge, so that a true plateau stays level
 STIFFNESS = 2  # keeps a lone edge from bending the surface at scales finer than its terraces

@@ -8,9 +8,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...arithmetic import mix
-from ...grid import Field, Reals
 from ...inputs import LARGEST_SIDE
+from ...raster.arithmetic import mix
+from ...raster.grid import Field, Reals
 from .. import geokeys
 from ..options import HeightmapImport
 from ..place import Place, Projection, System

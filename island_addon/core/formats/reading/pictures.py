@@ -8,7 +8,7 @@ from pathlib import Path
 
 import numpy as np
 
-from ... import memory
+from ...engine import memory
 from .. import tiff_tags
 from .raster import Decoder, Raster, Samples, damaged, oriented
 

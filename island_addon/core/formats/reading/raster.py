@@ -7,7 +7,7 @@ from typing import Any
 
 from numpy.typing import NDArray
 
-from ...grid import Field
+from ...raster.grid import Field
 from ..place import Place
 
 Samples = NDArray[Any]

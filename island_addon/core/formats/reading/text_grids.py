@@ -8,8 +8,8 @@ from pathlib import Path
 
 import numpy as np
 
-from ... import memory
-from ...grid import Index, Reals
+from ...engine import memory
+from ...raster.grid import Index, Reals
 from ..place import Place
 from .raster import Raster, Samples
 from .sidecars import located

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import numpy as np
 
-from ... import memory
+from ...engine import memory
 from .. import tiff_tags as tag
 from ..tiff_tags import Tags
 from . import lzw

@@ -1,1 +1,0 @@
-"""Art direction: guides that steer the land, and layers of work done by hand."""

@@ -1,0 +1,27 @@
+"""A terrain that is yet to be generated, at whatever resolution an export wants."""
+
+import operator
+from dataclasses import dataclass
+
+from .engine.stages import stage
+from .graph import Graph
+from .inputs import Inputs
+from .params.settings import Settings
+from .raster.grid import Field
+
+
+@dataclass(frozen=True)
+class Blueprint:
+    settings: Settings
+    inputs: Inputs = Inputs()
+    name: str = "Island"
+    scale: tuple[float, float] = (1, 1)  # metres in one unit of Size, across and up
+    unit: float = 1  # the part of that which is the scene's, and not the object's
+    place: str = ""  # of an import, as JSON
+
+    @property
+    def width(self) -> float:
+        return self.settings.size * self.scale[0]
+
+    def heights(self, graph: Graph) -> Field:
+        return graph.heights if self.scale[1] == 1 else stage(operator.mul)(graph.heights, self.scale[1])

@@ -1,0 +1,1 @@
+"""Deferred calls, their cache, slow work in steps, and random streams."""

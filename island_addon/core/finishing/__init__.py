@@ -1,0 +1,1 @@
+"""What is done to eroded land: terraces, shore, reef and summit."""

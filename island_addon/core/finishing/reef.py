@@ -1,0 +1,38 @@
+"""A reef stays where the coast was, while the island sinks inside it."""
+
+import numpy as np
+
+from ..raster.arithmetic import mix, positive, ramp
+from ..raster.filters import soften
+from ..raster.grid import Field, banded
+from ..raster.resampling import resample
+from ..sources.island.landforms import rim, within_grid
+
+
+def with_reef(lagoon: float, relief: float, heights: Field, inland: Field, detail: Field) -> Field:
+    """Heights are shares of the size. The older the lagoon, the more of its reef is dry islets."""
+    grown = min(1, lagoon / 0.15)
+    cay = min(0.006, relief)
+
+    def formula(heights: Field, inland: Field, detail: Field, rim_x: Field, rim_y: Field) -> Field:
+        across = (within_grid(inland, rim_x, rim_y) - 0.06) * (1 / 0.06)
+        crest = cay * (0.42 * detail + 0.85 * lagoon - 0.55)
+        # Waves plane the reef flat just under the surface, but for a few deep passes.
+        crest = np.maximum(crest, 0.12 * crest) - 0.005 * ramp(-1.3, -1.9, detail)
+        outer = crest - (0.5 * positive(crest) + 0.0009) * across * across - 0.004 * np.minimum(across + 0.5, 0) ** 2
+        lagoon_floor = -(0.0022 + 0.011 * ramp(1, 8, across)) * np.exp(-0.2 * detail)
+        reef = np.where(across > 0, np.maximum(outer, lagoon_floor), outer) - 0.03 * (
+            1 - grown + ramp(0.7, 0.95, rim_x + rim_y)
+        )
+        result: Field = np.maximum(heights, reef)
+        return result
+
+    resolution = len(heights)
+    return banded(
+        formula, heights, resample(inland, resolution), soften(resample(detail, resolution)), *rim(resolution)
+    )
+
+
+def sandy(lagoon: float, beach: Field, inland: Field) -> Field:
+    """The coarse map of beaches, with the reef's islets added."""
+    return mix(beach, 1, ramp(0.25, 0.15, resample(inland, len(beach), cubic=False)) * min(1, lagoon / 0.15))

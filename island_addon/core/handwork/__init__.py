@@ -1,0 +1,1 @@
+"""Edits made by hand to a mesh, as arrays."""

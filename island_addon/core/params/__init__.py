@@ -1,0 +1,1 @@
+"""Every parameter, and the files that hold them."""

@@ -1,0 +1,1 @@
+"""Grids of float32, and what can be done with any of them."""

@@ -1,1 +1,0 @@
-"""The island's form: coast, ridges, landforms, terraces and shore."""

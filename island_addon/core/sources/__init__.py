@@ -1,0 +1,1 @@
+"""What a terrain starts from."""

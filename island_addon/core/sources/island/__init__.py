@@ -1,0 +1,1 @@
+"""An island: a Fourier coast around a branching walk of ridges."""
