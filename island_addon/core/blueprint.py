@@ -4,8 +4,8 @@ import operator
 from dataclasses import dataclass
 
 from .engine.stages import stage
-from .graph import Graph
 from .inputs import Inputs
+from .outputs import Outputs
 from .params.settings import Settings
 from .raster.grid import Field
 
@@ -23,5 +23,8 @@ class Blueprint:
     def width(self) -> float:
         return self.settings.size * self.scale[0]
 
-    def heights(self, graph: Graph) -> Field:
-        return graph.heights if self.scale[1] == 1 else stage(operator.mul)(graph.heights, self.scale[1])
+    def outputs(self, resolution: int) -> Outputs:
+        return Outputs.of(self.settings, resolution, self.inputs)
+
+    def scaled(self, heights: Field) -> Field:
+        return heights if self.scale[1] == 1 else stage(operator.mul)(heights, self.scale[1])

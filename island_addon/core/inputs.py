@@ -2,8 +2,9 @@
 
 import hashlib
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -45,7 +46,7 @@ def grid_data(values: ArrayLike, name: str) -> Data:
     return Data(values, name)
 
 
-Lines = tuple[Data, ...]  # each is [point, x y z], in halves of the size
+Lines = tuple[Data, ...]  # each is [point, x y z], in sizes
 FEWEST_POINTS = {"coasts": 3, "ridges": 2, "rivers": 2, "sites": 3}
 
 
@@ -58,7 +59,7 @@ class Guides:
     rivers: Sequence[ArrayLike] = ()
     sites: Sequence[ArrayLike] = ()
 
-    def lines(self, size: float) -> dict[str, Lines]:
+    def lines(self, size: float) -> dict[str, Any]:
         """Curves with too few points to mean anything are left out."""
         found = {name: [curve_points(name, curve) for curve in curves] for name, curves in vars(self).items()}
         return {name: tuple(_line(name, each, size) for each in found[name] if is_whole(name, each)) for name in found}
@@ -83,8 +84,17 @@ def is_whole(name: str, points: Reals) -> bool:
 def _line(name: str, points: Reals, size: float) -> Data:
     # Rounded, so that the last bits of a rescaled curve do not make another island.
     return Data(
-        np.pad(points * (2 / size), [(0, 0), (0, 3 - points.shape[1])]).round(5) + 0.0, f"a curve of the {name}"
+        np.pad(points * (2 / size), [(0, 0), (0, 3 - points.shape[1])]).round(5) / 2 + 0.0, f"a curve of the {name}"
     )
+
+
+class StoredLand(NamedTuple):
+    """Land that an earlier generator made, which takes the place of source and erosion."""
+
+    ground: Data  # in heights
+    lakes: Data  # 1 where the ground is a lake's surface
+    relief: float
+    generator: int
 
 
 @dataclass(frozen=True)
@@ -95,17 +105,18 @@ class Inputs:
     rivers: Lines = ()
     sites: Lines = ()
     erosion_mask: Data | None = None  # 1 where the land is spared
-    sculpting: tuple[Data, ...] = ()  # see art/layers.py
+    uplift: tuple[Data, ...] = ()  # sculpt layers that go in before erosion
+    sculpting: tuple[Data, ...] = ()  # see handwork/layers.py
     painting: tuple[Data, ...] = ()  # premultiplied RGBA
+    stored: StoredLand | None = None
 
-    def shifted(self, east: float, north: float) -> "Inputs":
-        def moved(lines: Lines) -> Lines:
-            return tuple(Data(line.values + np.array([east, north, 0]), "a curve") for line in lines)
-
-        return replace(self, rivers=moved(self.rivers), sites=moved(self.sites))
+    @property
+    def drawn(self) -> tuple[str, ...]:
+        """The kinds of guide that there are."""
+        return tuple(name for name in FEWEST_POINTS if getattr(self, name))
 
     def digest(self) -> str:
         """The same in every run, and empty for no inputs."""
         given = {name: each if isinstance(each, tuple) else (each,) for name, each in vars(self).items() if each}
-        keys = [(name, [data.key for data in each]) for name, each in given.items()]
+        keys = [(name, [getattr(data, "key", data) for data in each]) for name, each in given.items()]
         return hashlib.sha256(repr(keys).encode()).hexdigest() if keys else ""

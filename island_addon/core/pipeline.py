@@ -1,21 +1,26 @@
 """From settings to terrain."""
 
+from dataclasses import replace
 from functools import lru_cache
 from typing import Any
 
+import numpy as np
 from numpy.typing import ArrayLike
 
-from .engine.stages import Cache
+from .engine.stages import Cache, piece
 from .engine.steps import Steps, finish
-from .graph import Graph
+from .handwork.sculpting import as_uplift
+from .hydrology.rivers import in_metres
 from .inputs import Guides, Inputs, grid_data
-from .params.settings import Settings
+from .outputs import Outputs
+from .params.settings import GENERATOR, Settings
+from .raster.grid import Field
 from .terrain import Terrain
 
 NO_INPUTS = Inputs()
 
 results = Cache()
-graph_of = lru_cache(maxsize=2)(Graph)
+outputs_of = lru_cache(maxsize=2)(Outputs.of)
 
 
 def generate(settings: Settings | None = None, **arrays: Any) -> Terrain:
@@ -38,14 +43,46 @@ def inputs_of(
     )
 
 
+def _goals(outputs: Outputs) -> list[Any]:
+    arrays = outputs.heights, outputs.colors, outputs.water, piece(outputs.wet, "rapids")
+    return [*arrays, *outputs.attributes.values(), *outputs.recipe.drainages]
+
+
 def build(settings: Settings, inputs: Inputs = NO_INPUTS, resolution: int = 0) -> Steps[Terrain]:
     """`generate` in short steps, at the settings' resolution or another."""
-    graph = graph_of(settings, resolution or settings.resolution, inputs)
-    heights, colors, *maps = yield from results.run(graph.heights, graph.colors, *graph.attributes.values())
-    return Terrain(heights, colors, dict(zip(graph.attributes, maps, strict=True)), settings.size)
+    outputs = outputs_of(settings, resolution or settings.resolution, inputs)
+    heights, colors, water, rapids, *rest = yield from results.run(*_goals(outputs))
+    maps = dict(zip(outputs.attributes, rest, strict=False))
+    networks = tuple(in_metres(each.rivers, settings.size, outputs.source.relief) for each in rest[len(maps) :])
+    generator = inputs.stored.generator if inputs.stored else GENERATOR
+    return Terrain(heights, colors, maps, settings.size, water, rapids, networks, generator)
 
 
 def seconds_needed(settings: Settings, inputs: Inputs) -> float:
     """A guess at how long `generate` would take, given what is cached."""
-    graph = graph_of(settings, settings.resolution, inputs)
-    return 1e-9 * results.cost(graph.heights, graph.colors, *graph.attributes.values())
+    return 1e-9 * results.cost(*_goals(outputs_of(settings, settings.resolution, inputs)))
+
+
+def sculpting_as_uplift(settings: Settings, inputs: Inputs) -> Field:
+    """A layer that puts what was sculpted into the land before erosion."""
+    side = max(max(layer.values.shape[:2]) for layer in inputs.sculpting)
+    shown, fresh = (Outputs.of(settings, side, each) for each in (inputs, replace(inputs, stored=None)))
+    lands = (
+        shown.recipe.sculpted(shown.window),
+        shown.recipe.unsculpted(shown.window),
+        fresh.recipe.uneroded(shown.window),
+    )
+    sculpted, unsculpted, uneroded = (
+        each.ground * (each.relief * settings.size) for each in finish(results.run(*lands))
+    )
+    return as_uplift(sculpted, unsculpted, uneroded, settings.size)
+
+
+def channels_in(settings: Settings, inputs: Inputs, heights: Field) -> Field:
+    """The metres by which water has changed some heights, wherever they are those that the settings give."""
+    outputs = Outputs.of(settings, max(heights.shape), inputs)
+    if not settings.erosion.enabled or outputs.window.shape != heights.shape:
+        return np.zeros_like(heights)
+    generated, wet, dry = finish(results.run(outputs.heights, outputs.land, outputs.recipe.sculpted(outputs.window)))
+    cut = (wet.ground - dry.ground) * (dry.relief * settings.size)
+    return np.where(np.abs(generated - heights) < 0.1 * np.abs(cut), cut, np.float32(0))

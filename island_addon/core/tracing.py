@@ -6,9 +6,10 @@ from .engine.steps import finish
 from .inputs import Inputs
 from .params.settings import Settings
 from .pipeline import build
-from .raster.curves import cells_under, evenly, shorelines
-from .raster.filters import soften
+from .raster.curves import evenly, shorelines
+from .raster.filters import dilate, soften
 from .raster.grid import REFERENCE, Field, Reals
+from .raster.window import Window
 from .sources.island.layout import lay_out
 from .sources.island.ridges import walk
 
@@ -21,7 +22,7 @@ def _heights(settings: Settings, inputs: Inputs) -> Field:
 def traced_coast(settings: Settings, inputs: Inputs) -> list[Reals]:
     loops = [each for each in shorelines(_heights(settings, inputs)) if len(each) >= 12]
     outlines = (np.stack([each.real, each.imag, 0 * each.real], 1) for each in loops)
-    return [evenly(each, 0.09, closed=True)[:-1] * (settings.size / 2) for each in outlines]
+    return [evenly(each, 0.045, closed=True)[:-1] * settings.size for each in outlines]
 
 
 def traced_ridges(settings: Settings, inputs: Inputs) -> list[Reals]:
@@ -29,9 +30,7 @@ def traced_ridges(settings: Settings, inputs: Inputs) -> list[Reals]:
     form = settings.landform
     layout = lay_out(settings.seed, form.variety, form.elongation)
     main = next(walk(settings.seed, settings.ridges, layout, settings.coast.radius, form.plains))
-    places = layout.stretched(np.linspace(main.starts, main.ends, 4, axis=1))
-    heights = soften(_heights(settings, inputs), 6).take(cells_under(places, REFERENCE))
-    # Drawn ridges stand on the lowland.
-    shares = np.maximum((heights / max(float(heights.max()), 1e-9) - 0.2) / 0.8, 0.05)
-    half = settings.size / 2
-    return list(np.stack([places.real * half, places.imag * half, shares * settings.height], -1))
+    places = layout.stretched(np.linspace(main.starts, main.ends, 4, axis=1)) / 2
+    tops = soften(dilate(_heights(settings, inputs), 4))
+    heights = np.maximum(Window.centred(REFERENCE).at(tops, places), 0.2 * settings.height)
+    return list(np.stack([places.real * settings.size, places.imag * settings.size, heights], -1))

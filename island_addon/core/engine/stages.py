@@ -20,7 +20,7 @@ P = ParamSpec("P")
 T = TypeVar("T")
 
 CACHE_BYTES = 400 << 20
-CACHE_ENTRIES = 120  # a few whole builds; any more, and new arrays keep landing on cold memory
+CACHE_ENTRIES = 160  # a few whole builds; any more, and new arrays keep landing on cold memory
 
 
 class Call:
@@ -58,12 +58,17 @@ def piece(result: object, name: str) -> Any:
     return stage(_getter(name))(result)
 
 
-def _frozen_bytes(value: Any) -> int:
-    """Makes the arrays in a result read-only, and counts them."""
+def _frozen(value: Any, sizes: dict[int, int]) -> dict[int, int]:
+    """Makes the arrays in a result read-only, and notes the bytes of each block of memory by its identity."""
     if isinstance(value, np.ndarray):
         value.setflags(write=False)
-        return value.nbytes
-    return sum(map(_frozen_bytes, value)) if isinstance(value, tuple) else 0
+        owner = value.base if isinstance(value.base, np.ndarray) else value
+        sizes[id(owner)] = owner.nbytes
+    elif isinstance(value, tuple):
+        for each in value:
+            if isinstance(each, np.ndarray | tuple):
+                _frozen(each, sizes)
+    return sizes
 
 
 class Cache:
@@ -72,10 +77,12 @@ class Cache:
     def __init__(self, most_bytes: int = CACHE_BYTES, most_entries: int = CACHE_ENTRIES) -> None:
         self.most_bytes, self.most_entries = most_bytes, most_entries
         self.bytes = 0
-        self._entries: OrderedDict[Call, tuple[Any, int]] = OrderedDict()
+        self._entries: OrderedDict[Call, tuple[Any, dict[int, int]]] = OrderedDict()
+        self._holders: Counter[int] = Counter()  # a step hands on most arrays of its state, which count once
 
     def clear(self) -> None:
         self._entries.clear()
+        self._holders.clear()
         self.bytes = 0
 
     def cost(self, *goals: Any) -> float:
@@ -97,9 +104,9 @@ class Cache:
             if isinstance(result, GeneratorType):
                 result = yield from part(result, done / total, (done + call.cost) / total)
             results[call] = result
-            size = _frozen_bytes(result)
+            sizes = _frozen(result, {})
             if only_keep is None or call.function in only_keep:
-                self._store(call, result, size)
+                self._store(call, result, sizes)
             for needed in call.inputs:
                 uses[needed] -= 1
                 if not uses[needed]:
@@ -127,10 +134,16 @@ class Cache:
                 if call in self._entries:
                     self._entries.move_to_end(call)
 
-    def _store(self, call: Call, result: Any, size: int) -> None:
-        if size > self.most_bytes // 2 or call in self._entries:
+    def _store(self, call: Call, result: Any, sizes: dict[int, int]) -> None:
+        if sum(sizes.values()) > 0.8 * self.most_bytes or call in self._entries:
             return
-        self._entries[call] = result, size
-        self.bytes += size
+        self._entries[call] = result, sizes
+        for block, size in sizes.items():
+            self._holders[block] += 1
+            self.bytes += size * (self._holders[block] == 1)
         while self.bytes > self.most_bytes or len(self._entries) > self.most_entries:
-            self.bytes -= self._entries.popitem(last=False)[1][1]
+            for block, size in self._entries.popitem(last=False)[1][1].items():
+                self._holders[block] -= 1
+                if not self._holders[block]:
+                    del self._holders[block]
+                    self.bytes -= size

@@ -1,4 +1,4 @@
-"""Hydraulic erosion by droplets that pick up soil on steep ground and drop it where they slow.
+"""Hydraulic erosion by droplets that pick up soil on steep ground and drop it where they slow (Beyer 2015).
 
 All droplets of a shower run at once over the same surface. Their paths are traced first,
 so that those sharing a cell can share its allowance; unlimited, they dig without bound.
@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..params.settings import Erosion
-from ..raster.arithmetic import between, positive
+from ..raster.arithmetic import positive
 from ..raster.filters import gradient
 from ..raster.grid import Field, Index, bands
 from ..raster.indexing import gather
@@ -33,7 +33,7 @@ def rain_on(heights: Field, starts: NDArray[np.complex64], erosion: Erosion, typ
     downhill *= -1 / typical_drop
     paths = np.empty((LIFETIME + 1, len(starts)), np.intp)
     for batch in bands(len(starts), 4):
-        _trace(paths[:, batch], starts[batch], downhill, len(heights), erosion.inertia)
+        _trace(paths[:, batch], starts[batch], downhill, heights.shape, erosion.inertia)
 
     visits = np.bincount(paths[:-1].ravel(), minlength=heights.size).astype(np.float32)
     gains = np.empty((LIFETIME, len(starts)), np.float32)
@@ -47,11 +47,13 @@ def rain_on(heights: Field, starts: NDArray[np.complex64], erosion: Erosion, typ
 
 
 def _trace(
-    paths: Index, starts: NDArray[np.complex64], downhill: NDArray[np.complex64], width: int, inertia: float
+    paths: Index, starts: NDArray[np.complex64], downhill: NDArray[np.complex64], shape: tuple[int, ...], inertia: float
 ) -> None:
     position, heading = starts + np.complex64(0.5 + 0.5j), np.zeros_like(starts)
+    width, last = shape[1], np.tile(np.array(shape[::-1], np.float32) - 1, len(starts))
     for cells in paths:
-        whole = between(position.view(np.float32), 0, width - 1).astype(np.intp)
+        parts = position.view(np.float32)
+        whole = np.minimum(positive(parts), last, out=parts).astype(np.intp)
         np.add(whole[1::2] * width, whole[::2], out=cells)
         heading *= inertia
         heading += gather(downhill, cells) * (1 - inertia)

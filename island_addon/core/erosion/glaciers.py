@@ -1,30 +1,32 @@
 """Fjords: ice followed the largest valleys and ground them into troughs below the sea."""
 
+import math
+
 import numpy as np
 
-from ..hydrology.courses import courses
-from ..hydrology.depressions import drain
-from ..hydrology.dry_cells import DryCells
-from ..hydrology.routing import steepest_descent
 from ..raster.arithmetic import smoothstep
-from ..raster.grid import COARSE, Field
-from ..raster.resampling import resample
+from ..raster.filters import soften
+from ..raster.grid import Field
+from ..raster.indexing import gather, indices_of
 from ..raster.strokes import draw
+from ..state import Domain
+from .valleys import Valleys
+
+ICE_AREA = 0.022, 0.13  # that feeds a glacier with Fjords at 0, and the factor on that at 1
 
 
-def troughs(heights: Field, extent: float) -> Field:
+def troughs(extent: float, domain: Domain, plan: Valleys) -> Field:
     """The share of its height that each cell loses."""
-    coarse = resample(heights, COARSE, cubic=False)
-    network = drain(coarse, steepest_descent(coarse, DryCells.of(coarse > 0))).network
-    source_area = 0.03 * 0.1**extent
-    ice = courses(network, network.drainage_area() / coarse.size, source_area)
-    radii = 0.035 + 0.3 * np.sqrt(np.minimum(ice.flow - source_area, 0.04))
-    depths = np.minimum(ice.flow / source_area - 0.6, 1)
+    window, least = domain.window, ICE_AREA[0] * ICE_AREA[1] ** extent
+    cells = indices_of(plan.area > 0.3 * least)
+    rows, columns = np.divmod(cells, window.columns)
+    places, area = window.in_sizes(columns + 1j * rows), gather(plan.area, cells)[:, None, None]
+    radii = 0.016 + 0.13 * np.sqrt(np.minimum(area, np.float32(0.03)))
+    depths = smoothstep(-1.2, 0.6, np.log(area / least))
 
     def profile(batch: slice, along: Field, distance2: Field) -> Field:
-        result: Field = smoothstep(1, 0.4, np.sqrt(distance2) / radii[batch]) * depths[batch]
-        return result
+        return smoothstep(1, 0.35, np.sqrt(distance2) / radii[batch]) * depths[batch]
 
-    loss = np.zeros_like(heights)
-    draw(loss, ice.starts, ice.ends, float(radii.max(initial=0)), profile)
-    return loss * (0.97 * min(1, 5 * extent))
+    loss = np.zeros(window.shape, np.float32)
+    draw(loss, window, places, places, float(radii.max(initial=0)), profile)
+    return soften(loss) * math.pow(extent, 0.8) * min(1, 8 * extent)

@@ -1,4 +1,4 @@
-"""Widens river cuts into V-shaped valleys with sharp divides, by removing what stands too steep."""
+"""Threshold hillslopes (Burbank et al. 1996): what stands too steep is removed, which leaves sharp divides."""
 
 import numpy as np
 
@@ -6,18 +6,18 @@ from ..raster.arithmetic import positive
 from ..raster.grid import Field, bands
 
 
-def slide(heights: Field, steepest: float) -> Field:
-    """Lower each cell until its slope from below is at most `steepest` per cell.
+def slide(heights: Field, steepest: Field) -> Field:
+    """Lower each cell until its slope from below is at most `steepest` per cell. The grid's edge is not to be used.
 
-    One upwind step of |∇h| = steepest, which favours no direction of the grid.
+    One upwind step of the eikonal equation |∇h| = steepest, which favours no direction of the grid.
     """
     width, flat, result = heights.shape[1], heights.ravel(), heights.copy()
     for band in bands(heights.size - 2 * width):
         start, stop = band.start + width, band.stop + width
+        limit = steepest.ravel()[start:stop]
         across = np.minimum(flat[start - 1 : stop - 1], flat[start + 1 : stop + 1])
         along = np.minimum(flat[band], flat[start + width : stop + width])
-        gap = np.minimum(np.abs(across - along), np.float32(steepest))
-        foot = positive(np.minimum(across, along))
-        highest = foot + 0.5 * (gap + np.sqrt(2 * steepest**2 - gap * gap))
+        gap = np.minimum(np.abs(across - along), limit)
+        highest = positive(np.minimum(across, along)) + 0.5 * (gap + np.sqrt(2 * limit * limit - gap * gap))
         np.minimum(flat[start:stop], highest, out=result.ravel()[start:stop])
     return result

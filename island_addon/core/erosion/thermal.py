@@ -1,4 +1,4 @@
-"""Thermal erosion: material slides downhill wherever the slope exceeds the talus angle."""
+"""Thermal erosion (Musgrave, Kolb and Mace 1989): material slides where the slope exceeds the talus angle."""
 
 import numpy as np
 

@@ -1,90 +1,211 @@
-"""Cuts the valleys of one grid's own scale, and leaves the larger forms where they are."""
+"""Lays out the valleys of a domain: rivers graded to their steady state, between slopes at their limit.
+
+No slider reaches this. The sliders only scale what it finds, so they morph the land and never reshuffle it.
+"""
 
 from typing import NamedTuple
 
 import numpy as np
 
 from ..engine.steps import Steps
-from ..hydrology.depressions import drain
-from ..hydrology.dry_cells import DryCells
-from ..hydrology.routing import steepest_descent
-from ..raster.arithmetic import positive
-from ..raster.filters import blurs, gradient, soften
-from ..raster.grid import COARSE, Field, banded
-from ..raster.indexing import gather
-from ..raster.resampling import Resampled, resample, resampled
+from ..fields.patterns import pattern
+from ..hydrology.flow import Flow
+from ..raster.arithmetic import between, mix, positive, ramp, smoothstep
+from ..raster.edges import Edges
+from ..raster.filters import blurs, dilate, soften, steepness
+from ..raster.grid import Field, Mask
+from ..raster.indexing import indices_of
+from ..raster.resampling import interpolate, resample
+from ..raster.window import Window
+from ..state import Domain
+from ..tuning import Floors
+from ..tuning import Valleys as Tuning
 from .landslides import slide
-from .stream_power import incise
+from .stream_power import graded_slopes
 
 
-class Recipe(NamedTuple):
-    """Lengths are in cells, so one recipe works at the scale of whatever grid it is given."""
-
-    cycles: int  # of cutting, uplift and landslides
-    cuts: int  # stream-power steps in a cycle
-    rate: float
-    reach: int  # doubling rounds; see `incise`
-    bumps: float
-    blur: float  # share of the cut that is smoothed
-    steepest: float  # in peak heights per grid width
-    drains: int  # how many of the first cycles lead water out of hollows
-    uplift: float = 1  # share of the broad loss that is given back
-    lowland: float = 1  # share of the carving that land near the sea gets
+class Valleys(NamedTuple):
+    window: Window
+    uneroded: Field
+    ground: Field
+    area: Field  # that drains through each cell
+    bed: Field  # the level of the channel that each cell drains to
+    bed_area: Field  # and that channel's area
 
 
-class Scale(NamedTuple):
-    peak: float  # the height of a mountain
-    cells: int  # across an island's grid
+class _Setting(NamedTuple):
+    """What every grid's grading needs. The fields are smooth."""
+
+    domain: Domain
+    fills_hollows: bool
+    base: float  # the level that rivers grade to
+    hillslope: Field
+    channel_area: Field
+    sinks: Field | None  # above 0.5 in hollows that stay
 
 
-def carve(heights: Field, land: DryCells, recipe: Recipe, scale: Scale, strength: float, noise: Field) -> Steps[Field]:
-    """`noise` is white, from 0 to 1, and decides where the streams go."""
-    if not strength:
-        return heights
-    before = heights
-    steepest = recipe.steepest * scale.peak / scale.cells / min(1, 3 * strength)
-    heights = _roughened(heights, noise, recipe.bumps * min(1, 1.5 * strength))
-    heights = slide(heights, steepest)
-    jitter = int(noise[0, 0] * (1 << 24))
-    for cycle in range(recipe.cycles):
-        for cut in range(recipe.cuts):
-            yield (cycle + cut / recipe.cuts) / recipe.cycles
-            network = steepest_descent(heights, land, jitter)
-            if cycle < recipe.drains:
-                network = drain(heights, network).network
-            start = gather(heights, land.cells)
-            heights.ravel()[land.cells] = incise(heights, network, start, recipe.rate * strength, recipe.reach)
-        yield (cycle + 1) / recipe.cycles
-        heights = _uplifted(before, slide(heights, steepest), recipe, 0.3 * scale.peak)
-    return heights
+def plan_valleys(seed: int, domain: Domain, keeps_layout: bool, uneroded: Field) -> Steps[Valleys]:
+    whole, edges = domain.window, domain.edges
+    half = whole.halved()
+    setting = _setting(seed, domain, keeps_layout, uneroded)
+    source = uneroded - setting.base
+    # The coarse grids are skewed, since streams on any grid favour its axes.
+    skew = _skew(seed, half, edges)
+    hillslope, channel_area = (_moved(each, skew, edges) for each in (setting.hillslope, setting.channel_area))
+    sinks = None if setting.sinks is None else _moved(setting.sinks, skew, edges)
+    skewed = setting._replace(hillslope=hillslope, channel_area=channel_area, sinks=sinks)
+    coarse, share = _moved(resample(source, half.shape, cubic=False), skew, edges), np.ones((2, 2), np.float32)
+    for window, rounds in zip((half.halved(), half), Tuning.ROUNDS, strict=False):
+        base = resample(coarse, window.shape, cubic=False)
+        ground, _ = yield from _graded(seed, skewed, window, base, share, rounds)
+        share = _share(ground, base)
+    undo = -skew
+    for _ in range(2):
+        undo = -np.array([_moved(each, undo, edges) for each in skew])
+    share = _moved(
+        resample(share, whole.shape), np.array([2 * resample(each, whole.shape, cubic=False) for each in undo]), edges
+    )
+    ground, flow = yield from _graded(seed, setting, whole, source, share, Tuning.ROUNDS[-1])
+    ground = _with_summits(domain, source, ground) + setting.base
+    if keeps_layout:
+        ground = uneroded - positive(uneroded - ground) * (1 - _around_summits(domain, uneroded)) * Tuning.GIVEN_WEAR
+    area = flow.counts * whole.cells**-2
+    channel = smoothstep(*Floors.CHANNEL_AREA, np.minimum(area, flow.counts * (Floors.CHANNEL_AREA[0] / 3)))
+    channel[flow.ends] = 1
+    bed, bed_area = (flow.paths.solve(channel * each, 1 - channel) for each in (flow.take(ground), area))
+    return Valleys(whole, uneroded, ground, flow.grid(area), flow.grid(bed, ground), flow.grid(bed_area))
 
 
-def _roughened(heights: Field, noise: Field, amount: float) -> Field:
-    """Bumps in proportion to the slope, without which streams run side by side and never join."""
-
-    def formula(heights: Field, noise: Field, east: Field, north: Field) -> Field:
-        room = np.minimum(np.sqrt(east * east + north * north) * (6 * amount), positive(heights) * 1.8)
-        return heights + (noise - 0.5) * room
-
-    return banded(formula, heights, soften(noise), *gradient(heights))
+def stretched(plan: Valleys, uneroded: Field) -> Valleys:
+    """The same valleys, in land with the same coast and other heights."""
+    gain = (np.abs(uneroded) + 1e-6) / (np.abs(plan.uneroded) + 1e-6)
+    return plan._replace(uneroded=uneroded, ground=plan.ground * gain, bed=plan.bed * gain)
 
 
-def _uplifted(before: Field, after: Field, recipe: Recipe, hill: float) -> Field:
-    """Give back the broad part of what was cut, which raises the divides between the streams."""
-    size = len(before)
-    loss = before - after
-    smooth_loss = soften(loss)
-    broad_loss: Field | Resampled
-    if size <= COARSE:
-        (broad_loss,) = blurs(loss, 5.7 / size)
-    else:
-        broad_loss = resampled(soften(resample(smooth_loss, size // 2, cubic=False), 3), size, cubic=False)
+def regraded(domain: Domain, plan: Valleys, uneroded: Field) -> Valleys:
+    """As `stretched`, and with the summits that the other heights have."""
+    plan = stretched(plan, uneroded)
+    return plan._replace(ground=_with_summits(domain, uneroded, _with_summits(domain, uneroded, plan.ground)))
 
-    def formula(before: Field, loss: Field, smooth_loss: Field, broad_loss: Field) -> Field:
-        loss = loss + (smooth_loss - loss) * recipe.blur - broad_loss * recipe.uplift
-        # Land stays land, and the sea is not touched.
-        room = positive(before)
-        loss *= np.minimum(recipe.lowland + room * (1 / hill), 1)
-        return before - np.maximum(np.minimum(loss, 0.85 * room), -0.6 * room)
 
-    return banded(formula, before, loss, smooth_loss, broad_loss)
+def patched(edges: Edges, plain: Valleys, featured: Valleys) -> Valleys:
+    """The featured land's valleys near its features, and further off those that were there without them."""
+    changed = smoothstep(0.002, 0.02, np.abs(featured.uneroded - plain.uneroded))
+    share = edges.filtered(lambda each: soften(dilate(each, 3), 4), changed, 7)
+    plain = stretched(plain, featured.uneroded)
+    return Valleys(plain.window, *(mix(old, new, share) for old, new in zip(plain[1:], featured[1:], strict=True)))
+
+
+def _setting(seed: int, domain: Domain, keeps_layout: bool, uneroded: Field) -> _Setting:
+    half, base = domain.window.halved(), 0.0
+    sinks = None
+    if keeps_layout:  # its heights are real, so the sea may lie far below all of it
+        base = max(float(uneroded.min()), 0)
+        flow = Flow(uneroded, uneroded > 0, domain, seed)
+        depth = flow.grid(flow.levels - flow.take(uneroded))
+        if depth.max() > Tuning.DEEP_HOLLOW:
+            sinks = resample(dilate(depth, 1), half.shape, cubic=False) * (0.5 / Tuning.DEEP_HOLLOW)
+    land = positive(resample(uneroded, half.shape, cubic=False) - base)
+    (slope,), (height,) = (
+        blurs(each, domain.edges, 0.03 * half.cells) for each in (steepness(land) * half.cells, land)
+    )
+    least, by_height, by_slope = Tuning.HILLSLOPE
+    limit = least + by_height * height + by_slope * slope
+    limit = limit / np.cbrt(1 + (limit / Tuning.STEEPEST) ** 3)
+    limit = np.maximum(limit, slope) if keeps_layout else limit
+    return _Setting(
+        domain,
+        not keeps_layout,
+        base,
+        limit,
+        Tuning.CHANNEL_AREA[0] + Tuning.CHANNEL_AREA[1] * positive(height) ** Tuning.CHANNEL_POWER,
+        sinks,
+    )
+
+
+def _graded(
+    seed: int, setting: _Setting, window: Window, source: Field, share: Field, rounds: int
+) -> Steps[tuple[Field, Flow]]:
+    """`share` is how much of the source's height the coarser grid left."""
+    domain, edges = setting.domain, setting.domain.edges
+    hillslope = resample(setting.hillslope, window.shape, cubic=False) * (1 / window.cells)
+    ground = np.where(source > 0, source * between(resample(share, window.shape).copy(), 0.02, 1), source)
+    # Without bumps, streams run side by side and never join.
+    spectrum, by_slope, by_limit = Tuning.BUMPS
+    room = np.minimum(by_slope * steepness(ground) + by_limit * hillslope, 0.2 * positive(ground))
+    ground = edges.joined(ground + pattern(seed, f"bumps {window.cells:.0f}", window, edges, spectrum) * room)
+    dry: Mask = source > (-setting.base if setting.base else 0)
+    if setting.sinks is not None:
+        dry &= resample(setting.sinks, window.shape, cubic=False) < 0.5
+    channel_cells = resample(setting.channel_area, window.shape, cubic=False) * window.cells**2
+    for number in range(rounds):
+        flow = Flow(ground, dry, domain, seed + number, drained=not number or window == domain.window)
+        yield 0.5
+        bound, ends = flow.take(source), indices_of(flow.ends)
+        relative_area = 1 + (flow.counts - 0.5) / flow.take(channel_cells)
+        rise = (
+            flow.take(hillslope) * flow.distances() * graded_slopes(relative_area, Tuning.HEAD_SLOPE, Tuning.CONCAVITY)
+        )
+        below = positive(flow.heights_below(ends))
+        if edges is not Edges.SEA and setting.sinks is None:
+            depth, half_area = Tuning.EXIT_DEPTH
+            counts = flow.counts[ends]
+            below = np.minimum(below, bound[ends] * (1 - depth * counts / (counts + half_area * window.cells**2)))
+        bound[ends] = np.minimum(bound[ends], below + rise[ends])
+        levels = flow.paths.lowest(bound, rise)
+        if setting.fills_hollows and window == domain.window:  # with plains that slope toward their outlets
+            levels = -flow.paths.lowest(-levels, rise * -Tuning.AGGRADED_SLOPE)
+        target = flow.grid(levels, source)
+        limits = edges.padded(hillslope, 3)
+        target = edges.cropped(slide(slide(edges.padded(target, 3), limits), limits), 3)
+        ground = mix(ground, target, Tuning.RELAXATION)
+    return ground, flow
+
+
+def _share(ground: Field, source: Field) -> Field:
+    """At the coast both are next to nothing, so there it eases to a usual value."""
+    land = positive(source)
+    result: Field = (ground * land + 0.7e-4) / (land * land + 1e-4)
+    return result
+
+
+def _with_summits(domain: Domain, source: Field, ground: Field) -> Field:
+    """Uplift keeps pace with erosion, so that every summit has its source's height and owes nothing to any other."""
+    reach = _summit_reach(domain)
+
+    def tops(field: Field) -> Field:
+        return domain.edges.filtered(lambda each: dilate(each, reach), positive(field), reach)
+
+    wanted, found = tops(source), tops(ground)
+    gain = 1 + ((wanted + 0.05) / (found + 0.05) - 1) * smoothstep(0.12, 0.5, wanted)
+    gain = domain.edges.filtered(lambda each: soften(each, reach), np.minimum(gain, np.float32(3)), reach)
+    gain = 1 + (gain - 1) * ramp(Tuning.CRAGS, 1, ground / (found + 1e-6))
+    return np.where(source > 0, ground * gain, source)
+
+
+def _around_summits(domain: Domain, ground: Field) -> Field:
+    """1 on each peak. The rim of a plateau is none."""
+
+    def find(ground: Field) -> Field:
+        tops = (ground == dilate(ground, reach)).astype(np.float32)
+        return soften(dilate(tops * (soften(tops) < 0.6) * (ground > 0.2), 2), 2)
+
+    reach = _summit_reach(domain)
+    return domain.edges.filtered(find, ground, reach + 5)
+
+
+def _summit_reach(domain: Domain) -> int:
+    return max(2, round(Tuning.SUMMIT_REACH * domain.window.cells))
+
+
+def _skew(seed: int, window: Window, edges: Edges) -> Field:
+    """East and north, in cells. It fades out toward the edges, so that the grid maps onto itself."""
+    spectrum, cells = Tuning.SKEW
+    rows, columns = (np.minimum(np.arange(side), np.arange(side)[::-1]).astype(np.float32) for side in window.shape)
+    fade = np.minimum(np.minimum(rows[:, None], columns) * (cells / 4), np.float32(cells))
+    return np.array([pattern(seed, f"skew {each}", window, edges, spectrum) * fade for each in "xy"])
+
+
+def _moved(field: Field, shift: Field, edges: Edges) -> Field:
+    rows, columns = (np.arange(side, dtype=np.float32) for side in field.shape)
+    return edges.joined(interpolate(field, columns + shift[0], rows[:, None] + shift[1]))

@@ -4,34 +4,32 @@ import math
 
 import numpy as np
 
-from ..engine.steps import Steps
+from ..fields.patterns import pattern
 from ..params.settings import Erosion
 from ..raster.arithmetic import positive
 from ..raster.filters import soften
 from ..raster.grid import Field
 from ..raster.indexing import gather, indices_of
-from .droplets import rain_on
+from ..state import Domain
+from .droplets import LIFETIME, rain_on
 from .thermal import crumble
-from .valleys import Scale
 
-MOST_DROPLETS = 50_000
-FINEST_RAIN = 2500  # on a larger grid, so few would not show
+WHITE = 0, 8, 2
 
 
-def weather(
-    heights: Field, erosion: Erosion, scale: Scale, relief: float, random: np.random.Generator
-) -> Steps[tuple[Field, Field, Field]]:
-    """Returns the heights, and the sediment and scree that were left on them."""
-    yield 0
-    dry = indices_of(heights > 0)
-    sediment = np.zeros_like(heights)
-    count = int(erosion.rain * min(0.5 * len(dry), MOST_DROPLETS))
-    if count and len(heights) < FINEST_RAIN:
-        rows, columns = np.divmod(gather(dry, np.sort(random.integers(0, len(dry), count))), len(heights))
-        starts = (columns + 1j * rows + random.uniform(-0.5, 0.5, 2 * count).view(complex)).astype(np.complex64)
-        change = soften(rain_on(heights, starts, erosion, typical_drop=3 * scale.peak / scale.cells).change)
-        heights, sediment = heights + change, positive(change)
-    yield 0.6
-    talus = math.tan(math.radians(erosion.talus_angle)) * scale.peak / relief / (scale.cells - 1)
-    settled = crumble(heights, talus, erosion.scree) if erosion.scree else heights
-    return settled, sediment, positive(settled - heights)
+def weather(seed: int, erosion: Erosion, relief: float, domain: Domain, ground: Field) -> tuple[Field, Field]:
+    """Returns the ground, and the thickness of the scree on it."""
+    window, edges = domain.window, domain.edges
+    padded = edges.padded(ground, LIFETIME)
+    if erosion.rain:
+        # The droplets are always the same, so that more rain only does more of the same.
+        luck = edges.padded(pattern(seed, "rain", window, edges, WHITE), LIFETIME)
+        cells = indices_of((luck > 0.7) & (padded > 0))
+        rows, columns = np.divmod(cells, padded.shape[1])
+        starts = (columns + 1j * rows + 0.4 * np.exp(100j * gather(luck, cells))).astype(np.complex64)
+        padded = padded + soften(rain_on(padded, starts, erosion, typical_drop=3 / window.cells).change, 3) * (
+            1.2 * erosion.rain
+        )
+    talus = math.tan(math.radians(erosion.talus_angle)) / (relief * window.cells)
+    settled = crumble(padded, talus, erosion.scree)
+    return edges.cropped(settled, LIFETIME), edges.cropped(positive(settled - padded), LIFETIME)

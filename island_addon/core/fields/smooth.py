@@ -7,6 +7,8 @@ import numpy as np
 
 from ..engine.seeds import stream
 from ..raster.grid import COARSE, Field
+from ..raster.resampling import whole
+from ..raster.window import Window
 from .spectral import complex_noise, unit_amplitudes
 
 WAVES = 18  # along each axis
@@ -38,3 +40,7 @@ def variation(seed: int) -> Variation:
     spectra[:, :WAVES], spectra[:, -WAVES:] = noise[:, :WAVES], noise[:, WAVES:]
     fields = np.fft.irfft(np.fft.ifft(spectra, axis=1, norm="forward"), COARSE, norm="forward")
     return Variation(*fields.astype(np.float32))
+
+
+def seen_in(field: Field, window: Window) -> Field:
+    return whole(window.view(field, Window.centred(COARSE), cubic=False))

@@ -27,7 +27,7 @@ def _power_law(size: int, beta: float, lowest: float) -> Field:
 @lru_cache(maxsize=8)
 def unit_amplitudes(size: int, beta: float, lowest: float) -> Field:
     """Scaled for a variance of 1 up to the reference size; finer waves add a little on top."""
-    power = _power_law(min(size, REFERENCE), beta, lowest).astype(np.float64) ** 2
+    power = _power_law(min(size, REFERENCE) if lowest < REFERENCE / 4 else size, beta, lowest).astype(np.float64) ** 2
     return _power_law(size, beta, lowest) * (1 / math.sqrt(4 * power[:, 1:].sum() + power[:, 0].sum()))
 
 
@@ -68,10 +68,14 @@ def synthesize(spectrum: Spectrum, samples: int) -> Field:
     return field
 
 
-def spectral_tile(cells: int, beta: float, random: np.random.Generator, lowest: float = 1) -> Field:
-    """One period on cells + 1 samples, so opposite edges are equal. No wave is longer than 1 / lowest of it."""
+def spectral_tile(
+    cells: int, beta: float, random: np.random.Generator, lowest: float = 1, highest: float = math.inf
+) -> Field:
+    """One period on cells + 1 samples, so opposite edges are equal. From `lowest` to `highest` waves fit across it."""
     if cells < 8 or cells % 2:
         raise ValueError(f"cells must be an even number from 8, not {cells}")
     spectrum = white_spectrum(cells // 2, random)
     spectrum *= unit_amplitudes(cells, beta, lowest)
+    if highest < cells / 2:
+        spectrum *= _power_law(cells, beta, highest) == 0
     return synthesize(spectrum, cells + 1)

@@ -5,14 +5,16 @@ import numpy as np
 from ..raster.arithmetic import mix, positive, ramp
 from ..raster.filters import soften
 from ..raster.grid import Field, banded
-from ..raster.resampling import resample
-from ..sources.island.landforms import rim, within_grid
+from ..raster.resampling import resample, resampled
+from ..raster.rim import rim, within_grid
+from ..state import Land
+from .shore import Coastal
 
 
-def with_reef(lagoon: float, relief: float, heights: Field, inland: Field, detail: Field) -> Field:
-    """Heights are shares of the size. The older the lagoon, the more of its reef is dry islets."""
+def with_reef(lagoon: float, inland: Field, detail: Field, land: Land) -> Land:
+    """The older the lagoon, the more of its reef is dry islets. The reef is worked out in sizes."""
     grown = min(1, lagoon / 0.15)
-    cay = min(0.006, relief)
+    cay = min(0.006, 0.75 * land.relief)
 
     def formula(heights: Field, inland: Field, detail: Field, rim_x: Field, rim_y: Field) -> Field:
         across = (within_grid(inland, rim_x, rim_y) - 0.06) * (1 / 0.06)
@@ -24,15 +26,16 @@ def with_reef(lagoon: float, relief: float, heights: Field, inland: Field, detai
         reef = np.where(across > 0, np.maximum(outer, lagoon_floor), outer) - 0.03 * (
             1 - grown + ramp(0.7, 0.95, rim_x + rim_y)
         )
-        result: Field = np.maximum(heights, reef)
+        result: Field = np.maximum(heights, reef * (1 / land.relief))
         return result
 
-    resolution = len(heights)
-    return banded(
-        formula, heights, resample(inland, resolution), soften(resample(detail, resolution)), *rim(resolution)
+    side = land.window.rows
+    return land.with_ground(
+        banded(formula, land.ground, resampled(inland, side), resampled(soften(detail), side), *rim(side))
     )
 
 
-def sandy(lagoon: float, beach: Field, inland: Field) -> Field:
-    """The coarse map of beaches, with the reef's islets added."""
-    return mix(beach, 1, ramp(0.25, 0.15, resample(inland, len(beach), cubic=False)) * min(1, lagoon / 0.15))
+def sandy(lagoon: float, coastal: Coastal, inland: Field) -> Coastal:
+    """With the reef's islets among the beaches."""
+    on_reef = ramp(0.25, 0.15, resample(inland, coastal.window.shape, cubic=False)) * min(1, lagoon / 0.15)
+    return coastal._replace(sandiness=mix(coastal.sandiness, 1, on_reef))

@@ -8,7 +8,6 @@ import numpy as np
 from ..blueprint import Blueprint
 from ..disk.files import replacing, with_suffix
 from ..engine.steps import Steps, part
-from ..graph import Graph
 from ..meshing.fitting import Fit, fit
 from ..meshing.normals import relative_normals, tangents, vertex_normals
 from ..meshing.topology import grid_topology
@@ -34,8 +33,10 @@ class _Model:
 
     @staticmethod
     def generate(blueprint: Blueprint, resolution: int) -> Steps["_Model"]:
-        graph = Graph(blueprint.settings, resolution, blueprint.inputs)
-        return _Model(blueprint, *(yield from part(results.run(blueprint.heights(graph), graph.colors), 0, 0.6)))
+        outputs = blueprint.outputs(resolution)
+        return _Model(
+            blueprint, *(yield from part(results.run(blueprint.scaled(outputs.heights), outputs.colors), 0, 0.6))
+        )
 
     @property
     def spacing(self) -> tuple[float, float]:

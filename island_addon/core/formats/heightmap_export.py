@@ -8,7 +8,6 @@ import numpy as np
 from ..blueprint import Blueprint
 from ..disk.files import replacing, with_suffix
 from ..engine.steps import Steps, part
-from ..graph import Graph
 from ..handwork.carrying import Layout, nearest
 from ..pipeline import results
 from ..raster.grid import Field, bands
@@ -32,14 +31,14 @@ def heightmap_steps(blueprint: Blueprint, path: Path, options: HeightmapExport) 
     """Returns a sentence on what was written."""
     target, resolution = TARGETS[options.target], export_resolution(blueprint, options)
     path = with_suffix(path, target.suffixes, options.target)
-    graph = Graph(blueprint.settings, resolution, blueprint.inputs)
-    recipes = {f"{path.stem}_{name}": each for name, each in maps.recipes(blueprint, graph, options).items()}
+    outputs = blueprint.outputs(resolution)
+    recipes = {f"{path.stem}_{name}": each for name, each in maps.recipes(blueprint, outputs, options).items()}
     if not options.overwrite and (foreign := foreign_files(path, map(path.with_name, recipes))):
         listed = ", ".join(each.name for each in foreign)
         raise FileExistsError(f"{listed} would be overwritten. Choose another name, or turn Overwrite on")
 
     with replacing(path) as staged:
-        heights, *pictures = yield from part(results.run(blueprint.heights(graph), *recipes.values()), 0, 0.8)
+        heights, *pictures = yield from part(results.run(blueprint.scaled(outputs.heights), *recipes.values()), 0, 0.8)
         place = None
         if options.target == "GEOTIFF":
             heights, place = _in_place(blueprint, heights, resolution)

@@ -8,10 +8,9 @@ from numpy.typing import NDArray
 
 from ..blueprint import Blueprint
 from ..engine.stages import stage
-from ..graph import Graph
+from ..outputs import Outputs
 from ..raster.filters import gradient, unit_normals
 from ..raster.grid import Field, bands
-from ..sources.plain import cropped
 from ..surface.biomes import LAYERS, Cover
 from ..surface.form import Form
 from .engines import TARGETS
@@ -29,20 +28,20 @@ NEUTRAL_ROUGHNESS = 128  # Terrain3D reads the colour map's alpha as a change of
 Pixels = NDArray[Any]
 
 
-def recipes(blueprint: Blueprint, graph: Graph, options: HeightmapExport) -> dict[str, Pixels]:
+def recipes(blueprint: Blueprint, outputs: Outputs, options: HeightmapExport) -> dict[str, Pixels]:
     """The wanted maps, by the ends of their file names."""
-    target, resolution = TARGETS[options.target], graph.resolution
+    target, resolution = TARGETS[options.target], max(outputs.window.shape)
     spacing, cost = blueprint.width / (resolution - 1), 15 * resolution**2
-    color = stage(to_srgb, cost)(graph.colors)
-    splat = stage(cropped)(stage(splat_map, cost)(graph.form, graph.cover, resolution), graph.shape)
+    color = stage(to_srgb, cost)(outputs.colors)
+    splat = stage(splat_map, cost)(outputs.form, outputs.cover)
     every = {
         "color": stage(_with_alpha)(color, NEUTRAL_ROUGHNESS) if options.target == "GODOT" else color,
-        "normal": stage(normal_map, cost)(blueprint.heights(graph), (spacing, spacing), target.green_down),
-        "flow": stage(to_bytes)(graph.map("flow")),
+        "normal": stage(normal_map, cost)(blueprint.scaled(outputs.heights), (spacing, spacing), target.green_down),
+        "flow": stage(to_bytes)(outputs.map("flow")),
         "splat": splat if target.keeps_alpha else stage(_channels)(splat, (0, 1, 2)),
         "hillshade": stage(to_srgb, cost)(shaded_colors(blueprint, resolution)),
     }
-    wanted = {f"{name}.png": every[name] for name in MAPS if getattr(options, name)}
+    wanted: dict[str, Pixels] = {f"{name}.png": every[name] for name in MAPS if getattr(options, name)}
     if options.splat and options.target != "UNITY":
         wanted |= {f"layer_{name}.png": stage(_channels)(splat, (channel,)) for channel, name in enumerate(SPLAT)}
     if options.splat and options.target == "GODOT":
@@ -86,8 +85,8 @@ def normal_map(heights: Field, spacing: tuple[float, float], green_down: bool = 
     return pixels
 
 
-def splat_map(form: Form, cover: Cover, resolution: int) -> Bytes:
-    pixels = np.zeros((resolution**2, 4), np.uint8)
+def splat_map(form: Form, cover: Cover) -> Bytes:
+    pixels = np.zeros((form.window.samples, 4), np.uint8)
     pixels[:, 0] = 255
     for band in bands(len(form.cells)):
         shares = [cover.shares[list(map(LAYERS.index, layers)), band].sum(0) for layers in SPLAT.values()]
@@ -95,10 +94,10 @@ def splat_map(form: Form, cover: Cover, resolution: int) -> Bytes:
         running = to_bytes(np.cumsum(shares, 0, np.float32))
         running[-1] = 255
         pixels[form.cells[band]] = np.diff(running, axis=0, prepend=np.uint8(0)).T
-    return pixels.reshape(resolution, resolution, 4)
+    return pixels.reshape(*form.window.shape, 4)
 
 
 def shaded_colors(blueprint: Blueprint, resolution: int) -> Field:
     """A recipe for the colours of a map picture."""
     shading = replace(blueprint.settings.shading, hillshade=blueprint.settings.shading.hillshade or 0.9)
-    return Graph(replace(blueprint.settings, shading=shading), resolution, blueprint.inputs).colors
+    return Outputs.of(replace(blueprint.settings, shading=shading), resolution, blueprint.inputs).colors

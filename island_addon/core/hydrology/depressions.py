@@ -1,7 +1,7 @@
 """Leads water out of closed hollows, over the lowest passes.
 
 Each pit's basin is a node, and the sea is node 0. The minimum spanning tree of the
-passes between them gives the same water levels as a priority flood.
+passes between them (Cordonnier, Bovy and Braun 2019) gives the same water levels as a priority flood.
 """
 
 from typing import NamedTuple

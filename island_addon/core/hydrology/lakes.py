@@ -1,69 +1,76 @@
-"""Chooses stretches of valley, and deepens them into basins that the rivers then fill."""
+"""The hollows of the finished ground that hold water."""
 
 from typing import NamedTuple
 
 import numpy as np
 
-from ..engine.seeds import stream
-from ..raster.arithmetic import positive, smoothstep
-from ..raster.filters import blurs
-from ..raster.grid import COARSE, Field, axis
-from ..raster.indexing import gather
-from ..raster.resampling import resample
-from .dry_cells import DryCells
-from .routing import steepest_descent
+from ..raster.arithmetic import clamp, positive
+from ..raster.filters import dilate
+from ..raster.grid import Field, Index
+from ..raster.indexing import gather, indices_of
+from ..raster.resampling import whole
+from ..raster.window import Window
+from ..state import Domain
+from ..tuning import Lakes as Tuning
+from .flow import Flow
+
+MOST = 400
+SHALLOWS = 0.003  # depth at which water hides its bed
 
 
-class Basin(NamedTuple):
-    x: float
-    y: float
-    radius: float
-    depth: float
+class Pool(NamedTuple):
+    level: float
+    cells: Index  # flat indices on the survey
+    is_closed: bool  # all that flows in evaporates
 
 
-def choose_basins(seed: int, count: int, lake_size: float, shape: tuple[int, int], heights: Field) -> tuple[Basin, ...]:
-    """Prefers gentle floors of large valleys, clear of the sea and of each other."""
-    coarse = resample(heights, COARSE, cubic=False)
-    land = DryCells.of(coarse > 0)
-    if not count or not len(land.cells):
-        return ()
-    network = steepest_descent(coarse, land)
-    area = network.drainage_area()
-    ground, peak = gather(coarse, land.cells), float(coarse.max())
-    fall = positive(ground - gather(coarse, network.targets)) / peak
-    radius = 0.04 + 0.1 * lake_size
-    clear = gather(blurs((coarse > 0).astype(np.float32), 0.6 * radius)[0], land.cells) > 0.9
-    luck = stream(seed, "lakes").random((2, len(ground)))
-    y, x = axis(COARSE)[np.array(np.divmod(land.cells, COARSE))]
-    for place, side in zip((y, x), shape, strict=True):
-        half = side / max(shape)  # of the land, which starts at -1
-        clear &= np.abs(place + (1 - half)) < half - 0.05 - 1.2 * radius
-    score = (
-        np.sqrt(np.minimum(area, 40))
-        * (0.6 + luck[0])
-        * np.minimum(ground / peak, 0.1)
-        / (fall + 0.01)
-        * (clear & (area > 8) & (ground > 0.015 * peak))
+class Lake(NamedTuple):
+    level: float
+    window: Window
+    reach: Field  # above 0.5 where ground below the level is under this lake
+
+
+def find_pools(flow: Flow, ground: Field) -> list[Pool]:
+    """A hollow fills to its brim if its catchment can feed so large a lake, and otherwise as far as that goes."""
+    heights = flow.take(ground)
+    pools = []
+    for level in np.unique(flow.levels[flow.levels - heights > Tuning.SHALLOWEST])[:MOST].tolist():
+        under = indices_of((flow.levels == level) & (heights < level))
+        fed = int(Tuning.CATCHMENT * (float(gather(flow.counts, under).max()) - len(under)))
+        beds = gather(heights, under)
+        level = level if fed >= len(under) else float(np.partition(beds, max(fed, 0))[max(fed, 0)])
+        pools.append(Pool(level, gather(flow.cells, under[beds <= level]), fed < len(under)))
+    if flow.sink is not None:
+        rank = int(Tuning.TERMINAL * len(heights))
+        level = float(np.partition(flow.levels, rank)[rank])
+        pools = [each for each in pools if each.level > level]
+        pools.append(Pool(level, np.append(flow.cells[flow.levels < level], flow.sink), True))
+    return pools
+
+
+def as_lake(pool: Pool, domain: Domain, ground: Field) -> Lake:
+    survey, wet = domain.window, np.zeros(ground.shape, np.float32)
+    wet.ravel()[pool.cells] = 1
+    domain.edges.repeat(wet)
+    # Its banks count too, since on a finer grid the shore lies somewhere on them.
+    reach = np.maximum(wet, domain.edges.filtered(lambda each: dilate(each, 1), wet, 1) * (ground >= pool.level))
+    rows, columns = (
+        slice(max(each[0] - 1, 0), each[-1] + 2) for each in (indices_of(reach.any(1)), indices_of(reach.any(0)))
     )
-    basins: list[Basin] = []
-    while len(basins) < count and score[best := score.argmax()] > 0:
-        own = radius * (0.7 + 0.5 * luck[1, best])
-        depth = min(peak * (0.045 + float(fall[best]) * own * COARSE * 0.7), 0.9 * float(ground[best]))
-        basins.append(Basin(float(x[best]), float(y[best]), float(own), depth))
-        score *= np.hypot(x - x[best], y - y[best]) > 2.6 * radius
-    return tuple(basins)
+    return Lake(pool.level, survey.part(rows, columns), reach[rows, columns].copy())
 
 
-def window(basin: Basin, resolution: int) -> tuple[tuple[slice, slice], Field]:
-    """The cells around a basin, and their distances from its centre in radii."""
-    positions = axis(resolution)
-    columns, rows = (slice(*np.searchsorted(positions, [at - basin.radius, at + basin.radius])) for at in basin[:2])
-    return (rows, columns), np.hypot(positions[columns] - basin.x, positions[rows, None] - basin.y) / basin.radius
-
-
-def deepen(heights: Field, basins: tuple[Basin, ...]) -> None:
-    """Lowers each stretch as a whole, so the lake takes the outline of the valley."""
-    for basin in basins:
-        cells, distance = window(basin, len(heights))
-        ground = positive(heights[cells])
-        heights[cells] -= smoothstep(1, 0.3, distance) * np.minimum(basin.depth, 0.9 * ground)
+def flood(lake: Lake, window: Window, ground: Field, water: Field, wetness: Field) -> None:
+    """Writes into the three fields."""
+    if not (around := window.overlap(lake.window)):
+        return
+    reach, bed = whole(window.part(*around).view(lake.reach, lake.window, cubic=False)), ground[around]
+    # A sill closes whatever gap finer detail has made in the brim.
+    bed += (
+        np.minimum(positive(lake.level - bed), np.float32(Tuning.HIGHEST_SILL))
+        * clamp(1.3 - np.abs(2.6 * reach - 1.3) - 0.01)
+        * (bed > 0)
+    )
+    wet = (reach > 0.5) & (bed < lake.level) & (bed > 0)
+    water[around][wet] = lake.level
+    wetness[around][wet] = np.minimum((lake.level - bed[wet]) * (1 / SHALLOWS) + 0.3, 1)

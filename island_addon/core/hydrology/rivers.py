@@ -1,147 +1,196 @@
-"""Fills the hollows, and finds the lakes and rivers of the finished land."""
+"""Turns the cells that much water runs through into smooth lines, with a width, a depth and a level that only falls.
 
+Width goes with the root of the flow (Leopold and Maddock 1953), and meanders are about eleven widths long
+(Leopold and Wolman 1957).
+"""
+
+import math
 from typing import NamedTuple
 
 import numpy as np
 
-from ..engine.steps import Steps
 from ..params.settings import Water
-from ..raster.arithmetic import clamp
+from ..raster.arithmetic import clamp, mix, positive, ramp, smoothstep
 from ..raster.edges import Edges
-from ..raster.grid import Field, scattered
+from ..raster.grid import Field, Index, Mask, Points
 from ..raster.indexing import gather, indices_of
-from ..raster.strokes import draw
-from ..sources.island.landforms import draining_land
-from .courses import courses
-from .depressions import drain
-from .dry_cells import DryCells
-from .lakes import Basin, deepen, window
-from .routing import Network, steepest_descent
+from ..state import Domain, Land
+from ..tuning import Rivers as Tuning
+from .flow import Flow
+from .paths import FlowPaths
 
-SHALLOWS = 0.0004  # depth at which fresh water hides its bed
+NODES_PER_CELL = 4
 
 
-class Waters(NamedTuple):
-    heights: Field  # over a lake, its surface
-    area: Field  # share of the grid that drains through each cell
-    depth: Field  # of lakes and rivers
-    wetness: Field  # share of each cell under fresh water
+class RiverNetwork(NamedTuple):
+    """Nodes, each joined to the next one downstream. Lengths are in sizes, and levels in heights."""
+
+    points: Points
+    onward: Index  # a mouth names itself
+    steps: Points  # to the next node; 0 where no river shows, as in a lake
+    level: Field
+    width: Field
+    depth: Field  # in heights
+    area: Field
+    rapids: Field  # 0 on calm water, 0.5 on rapids and 1 on falls
 
 
-class Extent(NamedTuple):
-    """Where water may go."""
+class _Tree:
+    """The joins of some nodes, whose places are in cells."""
 
-    edges: Edges
-    shape: tuple[int, int]  # the rows and columns that are real; water leaves where they end
-    crater: float
-    deepest_silt: float  # real craters and basins stay; 0 fills every hollow
+    def __init__(self, onward: Index, area: Field, period: complex) -> None:
+        self.onward, self._period = onward, period
+        own = np.arange(len(onward))
+        self.is_mouth: Mask = onward == own
+        self.paths = FlowPaths(np.append(np.where(self.is_mouth, len(own), onward), len(own)))
+        # With repeated indices the last assignment stays, so the largest donor comes last.
+        donors = own[~self.is_mouth][np.argsort(area[~self.is_mouth], kind="stable")]
+        self.main_donor = own.copy()
+        self.main_donor[gather(onward, donors)] = donors
+        self._is_inner = ~self.is_mouth & (self.main_donor != own)
+
+    def steps(self, places: Points) -> Points:
+        steps = gather(places, self.onward) - places
+        for part, period in ((steps.real, self._period.real), (steps.imag, self._period.imag)) if self._period else ():
+            part -= np.rint(part / period) * period
+        return steps
+
+    def smoothed(self, places: Points, passes: int) -> Points:
+        for _ in range(passes):
+            steps = self.steps(places)
+            places = places + (steps - gather(steps, self.main_donor)) * (0.25 * self._is_inner)
+        return places
+
+    def spread(self, values: Field) -> Field:
+        """The greatest of each node's and its neighbours'."""
+        return np.maximum(np.maximum(values, gather(values, self.onward)), gather(values, self.main_donor))
+
+    def averaged(self, values: Field, share: float) -> Field:
+        """With those downstream, each `share` times as heavy as the one before."""
+        return self.paths.solve(values * (1 - share), np.full(len(values), share, np.float32))
 
 
-def flood(
-    seed: int,
+def trace_rivers(
+    water: Water, domain: Domain, flow: Flow, in_lake: Mask, springs: tuple[complex, ...], land: Land
+) -> RiverNetwork:
+    """`in_lake` is a mask of the survey."""
+    window, gradient = domain.window, land.relief * domain.window.cells
+    least = max(
+        Tuning.HEAD_AREA[0] * Tuning.HEAD_AREA[1] ** water.rivers,
+        Tuning.FEWEST_CELLS * (2 - 1.5 * water.rivers) / window.cells**2,
+    )
+    area, is_spring = flow.counts * window.cells**-2, np.zeros(len(flow.cells), np.bool_)
+    if springs:
+        at = window.in_cells(np.array(springs))
+        is_spring = np.isin(flow.cells, np.rint(at.imag) * window.columns + np.rint(at.real))
+        area = area + flow.paths.accumulate(is_spring * np.float32(1.5 * least))
+    chosen = indices_of(area > (least if water.rivers else math.inf))
+    places, steps = flow.course(chosen)
+
+    # Each river gets one more node, in the water that it ends in.
+    ends, onward = indices_of(flow.ends[chosen]), np.searchsorted(chosen, gather(flow.receivers, chosen))
+    onward[ends] = mouths = len(chosen) + np.arange(len(ends))
+    period = complex(window.columns - 1, window.rows - 1) * (domain.edges is Edges.WRAPPED)
+    area, places = np.append(area[chosen], area[chosen[ends]]), np.append(places, (places + steps)[ends])
+    tree = _Tree(np.append(onward, mouths), area, period)
+    brim = np.append(flow.levels[chosen], positive(flow.heights_below(chosen[ends])))
+    is_still, is_spring = (
+        np.append(each[chosen], np.zeros(len(ends), np.bool_)) for each in (gather(in_lake, flow.cells), is_spring)
+    )
+
+    # A stream shows from where it has left the steep slopes behind, and starts thin.
+    slope = (
+        (brim - gather(brim, tree.onward)) * gradient / (np.abs(tree.steps(places)).astype(np.float32) + tree.is_mouth)
+    )
+    is_gentle = (np.maximum(slope, tree.averaged(slope, 0.75)) < Tuning.HEAD_SLOPE) & ~tree.is_mouth
+    shows = tree.paths.accumulate((is_gentle | is_spring | is_still).astype(np.float32)) > 0
+    age = tree.paths.accumulate((shows + 2 * is_spring).astype(np.float32))
+    width = np.sqrt(np.minimum(area, np.sqrt(area * Tuning.LARGEST_AREA)) - 0.5 * least)
+    width *= (Tuning.WIDTH[0] + Tuning.WIDTH[1] * water.river_width) * ramp(0, 9, age)
+    level = brim - np.minimum(width * (Tuning.FREEBOARD / land.relief), 0.5 * brim) * ~is_still
+    level = -tree.paths.lowest(-level, np.zeros_like(level))
+
+    kept = indices_of(shows)
+    coarse = _Tree(np.searchsorted(kept, tree.onward[kept]), area[kept], period)
+    is_hidden = (is_still & (gather(is_still, tree.onward) | tree.is_mouth))[kept]
+    return _refined(
+        water, land, coarse, period, places[kept], is_hidden, *(each[kept] for each in (level, width, area, slope))
+    )
+
+
+def _refined(
     water: Water,
-    extent: Extent,
-    basins: tuple[Basin, ...],
-    springs: tuple[complex, ...],
-    ground: Field,
-    unlevelled: Field | None,
-) -> Steps[Waters]:
-    edges, (rows, columns) = extent.edges, extent.shape
-    resolution = len(ground)
-    heights = ground.copy()
-    deepen(heights, basins)
-    margin = {Edges.SEA: 0, Edges.OPEN: 1, Edges.WRAPPED: 2 + resolution // 80}[edges]  # a river's half width
-    heights = edges.padded(heights, margin)
-    land = (
-        DryCells.around_tile(heights, margin)
-        if edges is Edges.WRAPPED
-        else draining_land(heights, extent.crater, (margin + rows, margin + columns))
+    land: Land,
+    coarse: _Tree,
+    period: complex,
+    places: Points,
+    is_hidden: Mask,
+    level: Field,
+    width: Field,
+    area: Field,
+    slope: Field,
+) -> RiverNetwork:
+    window, along = land.window, np.arange(NODES_PER_CELL, dtype=np.float32) / NODES_PER_CELL
+
+    def between(values: Field, shares: Field = along) -> Field:
+        return mix(values[:, None], gather(values, coarse.onward)[:, None], shares).ravel()
+
+    own = np.arange(len(level) * NODES_PER_CELL).reshape(-1, NODES_PER_CELL)
+    onward = own + 1
+    onward[:, -1] = coarse.onward * NODES_PER_CELL
+    onward[coarse.is_mouth] = own[coarse.is_mouth]
+    area = area.repeat(NODES_PER_CELL)
+    tree = _Tree(onward.ravel(), area, period)
+    places = coarse.smoothed(places, 1)
+    places = tree.smoothed((places[:, None] + coarse.steps(places)[:, None] * along).ravel(), 3)
+    # A steep reach is a fall and then a pool, as mountain streams are.
+    drop = level - gather(level, coarse.onward)
+    pooling = smoothstep(0.15, 0.22, slope) * np.minimum(2 * Tuning.DEEPEST_BANK_CUT / (drop + 1e-9), 1)
+    stepped = mix(along, np.where(along > 0, 0.7 + 0.3 * along, 0).astype(np.float32), pooling[:, None])
+    lowest = gather(level, coarse.onward).repeat(NODES_PER_CELL)
+    level, width = np.maximum(between(level, stepped), lowest), between(width)
+    flatness = between(ramp(*Tuning.MEANDER_SLOPE, coarse.spread(slope)))
+    places = _meandering(water.meanders * flatness, land, tree, places, level, width * window.cells)
+
+    steps = tree.steps(places)
+    fall = (
+        (level - gather(level, tree.onward)) * (land.relief * window.cells) / (np.abs(steps).astype(np.float32) + 1e-3)
     )
-    network = steepest_descent(heights, land, jitter=seed)
-    yield 0.2
-    network, levels = drain(heights, network)
-    yield 0.5
-    if unlevelled is not None:  # a level site gives water no direction, so it keeps to the valleys that were there
-        tilted = heights + 0.02 * edges.padded(unlevelled - ground, margin)
-        network = drain(tilted, steepest_descent(tilted, land, jitter=seed)).network
-        yield 0.6
-    if edges is Edges.OPEN:
-        network = _leaving_at_edges(network, rows, columns)
-    # Hollows silt up to the brim; only the chosen basins hold open water.
-    depth = scattered(land.cells, levels - heights.ravel()[land.cells], len(heights))
-    unsilted = heights.copy() if extent.deepest_silt else None
-    heights.ravel()[land.cells] = levels
-    lake_levels = []
-    for basin in basins:
-        cells, _ = window(basin, resolution)
-        if (near := depth[margin:, margin:][cells]).any():
-            lake_levels.append(heights[margin:, margin:][cells].flat[near.argmax()])
-    depth *= np.isin(heights, lake_levels)
-    open_hollows = None
-    if unsilted is not None:
-        open_hollows = (heights - unsilted > extent.deepest_silt) & (depth == 0)
-        heights[open_hollows] = unsilted[open_hollows] + extent.deepest_silt
-    area = network.drainage_area() * (1 / resolution**2)
-    for spring in springs:
-        _feed(network, area, spring, margin, 1.5 * source_area(water))
-    yield 0.8
-    river = draw_rivers(network, area, water, resolution)
-    if open_hollows is not None:
-        river[open_hollows] = 0
-    wetness = np.maximum(river, clamp(depth * (1 / SHALLOWS)))
-    fields = heights, scattered(land.cells, area, len(heights)), np.maximum(depth, river * SHALLOWS), wetness
-    if land.homes is not None:
-        drawn = indices_of(wetness)
-        np.maximum.at(wetness.ravel(), land.home(drawn), gather(wetness, drawn))
-        return Waters(
-            *(gather(field, land.homes).reshape(field.shape)[margin:-margin, margin:-margin].copy() for field in fields)
-        )
-    return Waters(*(edges.cropped(field, margin) for field in fields))
+    rough = np.maximum(tree.spread(fall), coarse.spread(slope).repeat(NODES_PER_CELL))
+    rapids = 0.5 * (ramp(*Tuning.RAPIDS, rough) + ramp(*Tuning.FALLS, fall))
+    points = window.in_sizes(places)
+    steps = (window.in_sizes(places + steps) - points) * ~is_hidden.repeat(NODES_PER_CELL)
+    return RiverNetwork(points, tree.onward, steps, level, width, width * (Tuning.DEPTH / land.relief), area, rapids)
 
 
-def _leaving_at_edges(network: Network, rows: int, columns: int) -> Network:
-    """The mirrored margin of one cell makes a gutter of the edge, which a river would follow."""
-    land, targets = network.land, network.targets.copy()
-    real = land.numbers.reshape(-1, land.width)[1 : rows + 1, 1 : columns + 1]
-    for edge, outward in (real[0], -land.width), (real[-1], land.width), (real[:, 0], -1), (real[:, -1], 1):
-        dry = edge[edge < len(land.cells)]
-        targets[dry] = land.cells[dry] + outward
-    return Network(land, targets)
-
-
-def source_area(water: Water) -> float:
-    """The share of the grid that must drain into a stream before it shows."""
-    return float(0.012 * 0.04**water.rivers)
-
-
-def _feed(network: Network, area: Field, spring: complex, margin: int, amount: float) -> None:
-    """Add water at a point, and so to every cell below it."""
-    width = network.land.width
-    column, row = (margin + round((each + 1) / 2 * (width - 2 * margin - 1)) for each in (spring.real, spring.imag))
-    number = network.land.numbers[row * width + column]
-    while number < len(area):
-        area[number] += amount
-        number = network.land.numbers[network.targets[number]]
-
-
-def draw_rivers(network: Network, area: Field, water: Water, cells_across: int) -> Field:
-    """The share of each cell that a river covers. Width grows with the root of the flow."""
-    resolution = network.land.width
-    canvas = np.zeros((resolution, resolution), np.float32)
-    if not water.rivers:
-        return canvas
-    rivers = courses(network, area, source_area(water))
-    spacing = 2 / (resolution - 1)
-    scale = (cells_across - 1) / (resolution - 1)
-    radii = (
-        (0.008 + 0.075 * water.river_width) * scale * np.sqrt(np.minimum(rivers.flow, 0.04) - 0.8 * source_area(water))
+def _meandering(amount: Field, land: Land, tree: _Tree, places: Points, level: Field, width: Field) -> Points:
+    """Swings each river from side to side, as far as its valley's floor has room."""
+    steps = tree.steps(places)
+    lengths = np.abs(steps).astype(np.float32)
+    wavelength = Tuning.SHORTEST_WAVE + Tuning.WAVELENGTH * 0.7 * width
+    phase = tree.paths.solve(lengths * math.tau / wavelength, np.ones_like(lengths))
+    phase += 1.3 * np.sin(0.31 * phase + 0.2 * places.real) + 0.8 * np.sin(0.53 * phase + 0.2 * places.imag)
+    # The swing along the course rounds the bends into loops.
+    swing = steps / (lengths + 1e-6) * (1j * np.sin(phase) - 0.22 * np.sin(2 * phase))
+    swing *= wavelength * amount * (0.3 + 0.12 * np.sin(0.23 * phase))
+    rise = land.window.at(land.ground, land.window.in_sizes(places + swing)) - level
+    cramped = clamp(
+        (np.abs(rise) - width * (Tuning.FREEBOARD / (land.relief * land.window.cells))) * (1 / Tuning.DEEPEST_BANK_CUT)
+        - 0.3
     )
-    # A river thinner than a cell is drawn a cell wide, and fainter.
-    drawn = np.maximum(radii, np.float32(0.42 * spacing))
-    strength = clamp(1.25 * np.sqrt(radii / drawn))
+    return tree.smoothed(places + swing * (1 - tree.spread(cramped)), 2)
 
-    def profile(batch: slice, along: Field, distance2: Field) -> Field:
-        return clamp((drawn[batch] - np.sqrt(distance2)) * (1 / spacing) + 0.5) * strength[batch]
 
-    draw(canvas, rivers.starts, rivers.ends, float(drawn.max(initial=0)) + 0.5 * spacing, profile)
-    return canvas
+def in_metres(network: RiverNetwork, size: float, relief: float, centre: complex = 0) -> RiverNetwork:
+    """`centre` is where its own origin then lies."""
+    points, steps, height = network.points * size + centre, network.steps * size, size * relief
+    return RiverNetwork(
+        points,
+        network.onward,
+        steps,
+        network.level * height,
+        network.width * size,
+        network.depth * height,
+        network.area * size**2,
+        network.rapids,
+    )

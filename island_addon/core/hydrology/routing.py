@@ -1,4 +1,7 @@
-"""Sends each land cell's water to one of its eight neighbours."""
+"""D8 flow routing (O'Callaghan and Mark 1984): each land cell drains to one of its eight neighbours, its receiver.
+
+Random weights on the slopes hide the grid's directions, as in Fairfield and Leymarie's Rho8 (1991).
+"""
 
 import math
 from dataclasses import dataclass
@@ -10,7 +13,7 @@ from ..engine.seeds import stream
 from ..raster.grid import BAND_CELLS, Field, Index, bands
 from ..raster.indexing import gather
 from .dry_cells import DryCells
-from .paths import Paths
+from .paths import FlowPaths
 
 STEPS = ((0, 0), (0, 1), (1, 0), (0, -1), (-1, 0), (1, 1), (1, -1), (-1, -1), (-1, 1))  # (north, east)
 DIRECTIONS = np.arange(1, 9, dtype=np.int32)[:, None]
@@ -36,7 +39,7 @@ class Network:
         return receivers
 
     def drainage_area(self) -> Field:
-        return Paths(self.receivers()).areas()
+        return FlowPaths(self.receivers()).areas()
 
     def distances(self) -> Field:
         stride = np.abs(self.targets - self.land.cells)
@@ -52,7 +55,7 @@ def _slope_weights() -> tuple[Field, Field]:
 
 
 def steepest_descent(heights: Field, land: DryCells, jitter: int | None = None) -> Network:
-    """`jitter` seeds random weights on the slopes, which hide the grid's eight directions."""
+    """`jitter` seeds the weights. Each belongs to its cell, so a change elsewhere leaves it alone."""
     flat, offsets = heights.ravel(), neighbour_offsets(land.width)
     if not len(land.cells):
         return Network(land, land.cells)
@@ -68,7 +71,7 @@ def steepest_descent(heights: Field, land: DryCells, jitter: int | None = None) 
         if jitter is None:
             slopes *= plain
         else:
-            slopes *= jittered[:, (jitter + start) * 7919 % JITTER_PERIOD :][:, : len(here)]
+            slopes *= jittered[:, (jitter * 7919 + start) % JITTER_PERIOD :][:, : len(here)]
         # Positive floats order as their bits do, so the direction can ride in the lowest four.
         packed = slopes.view(np.int32)
         packed &= -16

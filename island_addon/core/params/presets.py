@@ -10,7 +10,8 @@ from typing import Any
 
 from ..disk.files import replacing
 from ..disk.json_files import read_json
-from .settings import FORMAT_VERSION, Settings
+from .migrations import upgraded
+from .settings import FORMAT_VERSION, GENERATOR, Settings
 
 FOLDER = Path(__file__).parents[2] / "presets"
 KEPT = "seed", "resolution", "size", "mode", "plain", "attributes", "world", "sites"  # unless a preset states them
@@ -21,6 +22,7 @@ class Preset:
     name: str
     description: str
     values: Mapping[str, Any]
+    generator: int = GENERATOR  # that it was saved with
 
     def applied_to(self, current: Settings, own_resolution: int = 0) -> Settings:
         """`own_resolution` is the one that the user had before an earlier preset set another."""
@@ -60,7 +62,7 @@ def load_settings(path: str | os.PathLike[str]) -> Settings:
 
 
 def save_settings(settings: Settings, path: str | os.PathLike[str]) -> None:
-    document = {"format_version": FORMAT_VERSION, "settings": settings.as_dict()}
+    document = {"format_version": FORMAT_VERSION, "generator": GENERATOR, "settings": settings.as_dict()}
     with replacing(Path(path)) as temporary:
         temporary.write_text(json.dumps(document, indent=2) + "\n", encoding="utf-8")
 
@@ -70,7 +72,7 @@ def read_preset(path: Path) -> Preset:
 
 
 def _parsed(document: Any, default_name: str) -> Preset:
-    keys = ("format_version", "name", "description", "settings")
+    keys = ("format_version", "generator", "name", "description", "settings")
     if not isinstance(document, dict):
         raise ValueError("expected an object with 'format_version' and 'settings'")
     version = document.get("format_version")
@@ -82,5 +84,9 @@ def _parsed(document: Any, default_name: str) -> Preset:
         raise ValueError(f"format_version must be from 1 to {FORMAT_VERSION}, not {version!r}")
     if "settings" not in document:
         raise ValueError("'settings' is missing")
+    document = upgraded(document)
+    if type(generator := document.get("generator", GENERATOR)) is not int or generator < 1:
+        raise ValueError(f"generator must be a whole number from 1, not {generator!r:.60}")
     Settings().updated(document["settings"])
-    return Preset(str(document.get("name", default_name)), str(document.get("description", "")), document["settings"])
+    name, description = str(document.get("name", default_name)), str(document.get("description", ""))
+    return Preset(name, description, document["settings"], generator)

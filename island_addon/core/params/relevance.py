@@ -1,33 +1,35 @@
-"""Which controls have any effect on a given terrain. The sidebar shows only those."""
+"""Which controls act on a terrain with given traits. The sidebar shows only those, and the recipe sees no others."""
 
-from collections.abc import Collection, Set
-from typing import Any
+from functools import lru_cache
+from typing import Any, TypeVar
 
-from .schema import Group, Parameter, parameters, views
+from .schema import Group, Parameter, groups, parameters, views
+from .traits import Has
 
-
-def circumstances(settings: Any, endless: bool = False, guides: Collection[str] = ()) -> set[str]:
-    """The words of `idle` that apply. `settings` may be Blender's properties, and `guides` are the kinds drawn."""
-    mode, span = settings.world.kind if endless else settings.mode, settings.heightmap
-    applies = {
-        "ENDLESS": endless,
-        "UNERODED": not settings.erosion.enabled,
-        "NO_COAST": mode not in {"ISLAND", "OCEAN"},
-        "NO_SITES": "SITE" not in guides,
-        "ALL_DRAWN": "COAST" in guides and "RIDGE" in guides,
-        "NO_SEA": (mode == "PLAIN" and not settings.plain.sea_level)
-        or (mode == "HEIGHTMAP" and min(span.low, span.high) >= span.sea_level),
-    }
-    return {mode, *(word for word, holds in applies.items() if holds), *(f"DRAWN_{kind}" for kind in guides)}
+G = TypeVar("G", bound=Group)
 
 
-def matters(declared: Parameter | type[Group], now: Set[str]) -> bool:
-    return now.isdisjoint(declared.idle.split())
+def matters(declared: Parameter | type[Group], traits: Has) -> bool:
+    return declared.needs in traits
 
 
-def controls(group: type[Group], values: Any, now: Set[str] = frozenset()) -> dict[str, Parameter]:
+def controls(group: type[Group], values: Any, traits: Has = Has.NOTHING) -> dict[str, Parameter]:
     """The group's parameters and views that have an effect."""
     declared = parameters(group) | {name: view.parameter for name, view in views(group).items()}
     return {
-        name: each for name, each in declared.items() if matters(each, now) and (not each.when or each.when(values))
+        name: each for name, each in declared.items() if matters(each, traits) and (not each.when or each.when(values))
     }
+
+
+@lru_cache(maxsize=256)
+def effective(values: G, traits: Has) -> G:
+    """With every parameter that lacks what it needs at its default, so that a hidden control cannot act."""
+    group = type(values)
+    if not matters(group, traits):
+        return group()
+    changed: dict[str, Any] = {
+        name: each.default for name, each in parameters(group).items() if not matters(each, traits)
+    }
+    changed |= {name: effective(getattr(values, name), traits) for name in groups(group)}
+    now = vars(values)
+    return values if all(now[name] == each for name, each in changed.items()) else group(**now | changed)

@@ -12,6 +12,8 @@ from typing import Any, ClassVar, Self, TypeVar, cast
 
 import numpy as np
 
+from .traits import Has
+
 T = TypeVar("T")
 Rgb = tuple[float, float, float]
 SPELLINGS = {"PNG": "PNG", "EXR": "EXR", "GEOTIFF": "GeoTIFF", "UINT8": "8-Bit", "UINT16": "16-Bit", "FLOAT32": "Float"}
@@ -42,7 +44,7 @@ class Parameter:
     label: str = ""
     choices: tuple[tuple[str, str], ...] = ()  # name and tip; files store the position, so only ever append
     when: Callable[[Any], bool] | None = None  # whether it has any effect, given its group
-    idle: str = ""  # the circumstances in which it has none; see relevance.py
+    needs: Has = Has.NOTHING  # what a terrain must have for it to have one
     heading: str = ""  # starts a new block in the panel
     slider: tuple[float, float] | None = None  # what dragging covers, where typing may go further
 
@@ -151,10 +153,10 @@ class Group(_Hashed):
 
     prefix: ClassVar[str] = ""
     section: ClassVar[str] = ""  # of the sidebar
-    idle: ClassVar[str] = ""  # as a parameter's
+    needs: ClassVar[Has] = Has.NOTHING  # as a parameter's
 
-    def __init_subclass__(cls, root: bool = False, section: str = "", idle: str = "") -> None:
-        cls.section, cls.idle = section, idle
+    def __init_subclass__(cls, root: bool = False, section: str = "", needs: Has = Has.NOTHING) -> None:
+        cls.section, cls.needs = section, needs
         cls.__hash__ = _Hashed.__hash__  # type: ignore[method-assign]
         cls.prefix = "" if root else f"{cls.__name__.lower()}."
 

@@ -6,8 +6,10 @@ from dataclasses import dataclass
 from typing import Any
 
 from .schema import Group, Kind, Parameter, Rgb, Unit, View, choice, color, integer, real, switch
+from .traits import Has
 
-FORMAT_VERSION = 3
+FORMAT_VERSION = 4
+GENERATOR = 2  # rises whenever the same settings give other land
 Conversion = Callable[[Any, float], float]
 
 
@@ -36,42 +38,55 @@ def _roughness_as(
 
 
 @dataclass(frozen=True, kw_only=True)
-class Landform(Group, section="Shape", idle="NO_COAST"):
+class Landform(Group, section="Shape", needs=Has.OUTLINE):
     """The kind of place. The controls combine."""
 
     variety: float = real(
-        0.7, 0, 1, "How far each seed strays from a round island with a central summit", idle="ALL_DRAWN"
+        0.7, 0, 1, "How far each seed strays from a round island with a central summit", needs=Has.LAYOUT
     )
-    elongation: float = real(0.1, 0, 1, "Stretches the island and its mountains into a range", idle="ALL_DRAWN")
-    plains: float = real(0.35, 0, 1, "Flattens one side of the island into a coastal plain", idle="DRAWN_RIDGE")
-    scatter: float = real(0, 0, 1, "Breaks the land into an archipelago", idle="DRAWN_COAST")
+    elongation: float = real(0.1, 0, 1, "Stretches the island and its mountains into a range", needs=Has.LAYOUT)
+    plains: float = real(
+        0.35,
+        0,
+        1,
+        "How much of the island is lowland. High values flatten one side into a coastal plain",
+        needs=Has.WALKED_RIDGES,
+    )
+    scatter: float = real(0, 0, 1, "Breaks the land into an archipelago", needs=Has.FOURIER_COAST)
     cone: float = real(0, 0, 1, "Replaces the ridges with the cone of a volcano")
     crater: float = real(0, 0, 1, "Width of a crater at the centre")
     lagoon: float = real(0, 0, 1, "Sinks the island inside its reef. At 1 an atoll is left")
 
 
 @dataclass(frozen=True, kw_only=True)
-class Ridges(Group, section="Shape", idle="NO_COAST"):
+class Ridges(Group, section="Shape", needs=Has.OUTLINE):
     """The mountain skeleton: a branching walk from the middle of the island."""
 
     branches: int = integer(3, 1, 6, "Ridges that leave each fork")
     depth: int = integer(2, 0, 8, "How many times the ridges fork")
     decay: float = real(0.6, 0.3, 0.9, "Length and height of a side ridge against its parent")
     width: float = real(0.17, 0.05, 0.4, "Width of the main ridges")
+    drawn_peak: float = real(
+        0,
+        0,
+        1.5,
+        "Drawn height, as a share of the size, that gets the island's Height. At 0, ridges are as high as drawn",
+        needs=Has.DRAWN_RIDGES,
+    )
     node_budget: int = integer(400, 1, 4000, "Most ridge segments to draw. The smallest are left out first")
 
 
 @dataclass(frozen=True, kw_only=True)
-class Coast(Group, section="Shape", idle="NO_COAST"):
+class Coast(Group, section="Shape", needs=Has.OUTLINE):
     """The outline: a Fourier series around the centre, bent by a warp."""
 
     radius: float = real(0.72, 0.2, 0.8, "Mean radius against half the size. An outline too big for the grid shrinks")
     amplitude: float = real(0.18, 0, 0.6, "How far headlands and bays stray from a circle")
-    harmonics: int = integer(48, 1, 256, "Waves in the outline. More add finer coves", idle="DRAWN_COAST")
+    harmonics: int = integer(48, 1, 256, "Waves in the outline. More add finer coves", needs=Has.FOURIER_COAST)
     exponent: float = real(
-        1.25, 0.5, 2.5, "How fast the finer waves fade. Low is jagged, high is smooth", idle="DRAWN_COAST"
+        1.25, 0.5, 2.5, "How fast the finer waves fade. Low is jagged, high is smooth", needs=Has.FOURIER_COAST
     )
-    warp: float = real(0.5, 0, 1, "Bends the outline into hooked bays and islets", idle="DRAWN_COAST")
+    warp: float = real(0.5, 0, 1, "Bends the outline into hooked bays and islets", needs=Has.FOURIER_COAST)
 
     @property
     def fractal_dimension(self) -> float:
@@ -79,10 +94,10 @@ class Coast(Group, section="Shape", idle="NO_COAST"):
 
 
 @dataclass(frozen=True, kw_only=True)
-class Detail(Group, section="Shape", idle="HEIGHTMAP"):
+class Detail(Group, section="Shape", needs=Has.NOISE):
     """Hills and bumps at every scale: a Gaussian random field."""
 
-    amount: float = real(0.4, 0, 1, "Strength of the hills and bumps", idle="PLAIN")
+    amount: float = real(0.4, 0, 1, "Strength of the hills and bumps", needs=Has.BUMPS)
     roughness: float = real(0.25, 0, 0.95, "Low gives rolling hills, high gives crags")
     method: str = choice(
         {
@@ -92,7 +107,7 @@ class Detail(Group, section="Shape", idle="HEIGHTMAP"):
             "CIRCULANT": "Circulant embedding: exactly the covariance that you choose",
         },
         "How the field is made. All have the same strength and roughness",
-        idle="CONTINENT",
+        needs=Has.METHODS,
     )
     octaves: int = integer(
         8,
@@ -100,26 +115,26 @@ class Detail(Group, section="Shape", idle="HEIGHTMAP"):
         12,
         "Layers of noise. Those finer than the grid are left out",
         when=_chosen("method", "OCTAVES"),
-        idle="CONTINENT",
+        needs=Has.METHODS,
     )
     lacunarity: float = real(
-        2, 1.5, 4, "How much finer each octave is than the last", when=_chosen("method", "OCTAVES"), idle="CONTINENT"
+        2, 1.5, 4, "How much finer each octave is than the last", when=_chosen("method", "OCTAVES"), needs=Has.METHODS
     )
     style: str = choice(
         {"PLAIN": "Smooth hills", "RIDGED": "Sharp crests", "BILLOWED": "Round tops and sharp creases"},
         "How each octave is folded",
         when=_chosen("method", "OCTAVES"),
-        idle="CONTINENT",
+        needs=Has.METHODS,
     )
     warp: float = real(
-        0, 0, 1, "Bends the noise into swirls and folds", when=_chosen("method", "OCTAVES"), idle="CONTINENT"
+        0, 0, 1, "Bends the noise into swirls and folds", when=_chosen("method", "OCTAVES"), needs=Has.METHODS
     )
     voss: bool = switch(
         True,
         "Perturb old points too, which hides the grid's creases",
         label="Voss Additions",
         when=_chosen("method", "DIAMOND_SQUARE"),
-        idle="CONTINENT",
+        needs=Has.METHODS,
     )
     covariance: str = choice(
         {
@@ -130,7 +145,7 @@ class Detail(Group, section="Shape", idle="HEIGHTMAP"):
         },
         "How alike two heights are, by their distance",
         when=_chosen("method", "CIRCULANT"),
-        idle="CONTINENT",
+        needs=Has.METHODS,
     )
     correlation_length: float = real(
         0.09,
@@ -139,7 +154,7 @@ class Detail(Group, section="Shape", idle="HEIGHTMAP"):
         "Width of a typical hill, as a share of the size",
         label="Hill Width",
         when=lambda detail: detail.method == "CIRCULANT" and detail.covariance != "FRACTIONAL_BROWNIAN",
-        idle="CONTINENT",
+        needs=Has.METHODS,
     )
 
     hurst = _roughness_as(
@@ -168,7 +183,7 @@ class Detail(Group, section="Shape", idle="HEIGHTMAP"):
 
 
 @dataclass(frozen=True, kw_only=True)
-class Plain(Group, section="Shape", idle="ISLAND HEIGHTMAP ENDLESS"):
+class Plain(Group, section="Shape", needs=Has.PLAIN):
     """The square landscape of mode PLAIN. The Detail group shapes it."""
 
     sea_level: float = real(0, 0, 0.9, "Share of the height range that lies under water")
@@ -176,7 +191,7 @@ class Plain(Group, section="Shape", idle="ISLAND HEIGHTMAP ENDLESS"):
 
 
 @dataclass(frozen=True, kw_only=True)
-class Heightmap(Group, section="Shape", idle="ISLAND PLAIN ENDLESS"):
+class Heightmap(Group, section="Shape", needs=Has.IMPORT):
     """What the values of an imported heightmap stand for."""
 
     low: float = real(0, -1e6, 1e6, "Height of the lowest value", unit=Unit.METRES, label="Lowest")
@@ -188,7 +203,7 @@ class Heightmap(Group, section="Shape", idle="ISLAND PLAIN ENDLESS"):
 
 
 @dataclass(frozen=True, kw_only=True)
-class World(Group, section="Shape", idle="ISLAND PLAIN HEIGHTMAP"):
+class World(Group, section="Shape", needs=Has.CHUNKS):
     """An endless world. Size is the width of one chunk."""
 
     kind: str = choice(
@@ -211,12 +226,13 @@ class Erosion(Group, section="Erosion"):
     enabled: bool = switch(True, "Erode the land, and add rivers and lakes", label="Erosion")
     valleys: float = real(0.5, 0, 1, "How deep rivers have cut their valleys", heading="Rivers")
     gullies: float = real(0.5, 0, 1, "How sharply small streams carve the slopes")
-    inlets: float = real(0.15, 0, 1, "Floods the valley mouths into inlets", idle="CONTINENT NO_SEA")
-    fjords: float = real(
-        0, 0, 1, "How far inland ice has cut the largest valleys below the sea", idle="CONTINENT NO_SEA"
+    floors: float = real(
+        0.5, 0, 1, "How much sediment fills the valleys with flat floors and fans", label="Valley Floors"
     )
+    inlets: float = real(0.15, 0, 1, "Floods the valley mouths into inlets", needs=Has.SEA)
+    fjords: float = real(0, 0, 1, "How far inland ice has cut the largest valleys below the sea", needs=Has.SEA)
     rain: float = real(
-        0.5, 0, 1, "Number of droplets that wash soil from slopes into fans and valley floors", heading="Droplets"
+        0.5, 0, 1, "How much soil droplets wash from slopes into fans and valley floors", heading="Droplets"
     )
     capacity: float = real(0.5, 0, 1, "How much soil a droplet can carry", label="Soil Load", when=_above_zero("rain"))
     pickup: float = real(
@@ -240,17 +256,29 @@ class Erosion(Group, section="Erosion"):
 
 
 @dataclass(frozen=True, kw_only=True)
+class Rock(Group, section="Erosion"):
+    """Hard rock, which erosion leaves standing."""
+
+    beds: float = real(0.4, 0, 1, "How far hard beds stand out as ledges, caps and steps in the rivers")
+    dip: float = real(8, 0, 45, "Tilt of the beds", unit=Unit.DEGREES, when=_above_zero("beds"))
+    patches: float = real(
+        0.4, 0, 1, "How far patches of hard rock stand out as crags and buttes, with gorges through them"
+    )
+
+
+@dataclass(frozen=True, kw_only=True)
 class Water(Group, section="Erosion"):
     """Rivers and lakes. They need erosion."""
 
     rivers: float = real(0.5, 0, 1, "How many streams show as rivers")
     river_width: float = real(0.4, 0, 1, "Width of the rivers, which grows downstream", when=_above_zero("rivers"))
-    lakes: int = integer(2, 0, 12, "Most lakes to hollow out of the valleys", idle="CONTINENT")
-    lake_size: float = real(0.55, 0, 1, "Size of the lakes", idle="CONTINENT", when=_above_zero("lakes"))
+    meanders: float = real(0.6, 0, 1, "How far rivers wind on flat land", when=_above_zero("rivers"))
+    lakes: int = integer(2, 0, 12, "Most lakes to hollow out of the valleys", needs=Has.LAKE_BASINS)
+    lake_size: float = real(0.55, 0, 1, "Size of the lakes", needs=Has.LAKE_BASINS, when=_above_zero("lakes"))
 
 
 @dataclass(frozen=True, kw_only=True)
-class Terraces(Group, section="Shape", idle="CONTINENT"):
+class Terraces(Group, section="Shape"):
     """Hard rock layers that weather into ledges and walls."""
 
     plateau: float = real(0, 0, 1, "Planes the summits into table land")
@@ -259,7 +287,7 @@ class Terraces(Group, section="Shape", idle="CONTINENT"):
 
 
 @dataclass(frozen=True, kw_only=True)
-class Shore(Group, section="Shape", idle="HEIGHTMAP CONTINENT NO_SEA"):
+class Shore(Group, section="Shape", needs=Has.SEA | Has.SHORE):
     """Where land meets sea."""
 
     beaches: float = real(0.5, 0, 1, "Width of the beaches in bays and at river mouths")
@@ -268,7 +296,7 @@ class Shore(Group, section="Shape", idle="HEIGHTMAP CONTINENT NO_SEA"):
 
 
 @dataclass(frozen=True, kw_only=True)
-class Sites(Group, section="Shape", idle="NO_SITES"):
+class Sites(Group, section="Shape", needs=Has.SITES):
     """The level sites that are drawn as guides."""
 
     blend: float = real(0.6, 0, 1, "How gently a site meets the land around it. At 0 it is cut in like a quarry")
@@ -281,10 +309,8 @@ class Biomes(Group, section="Surface"):
     moisture: float = real(0.6, 0, 1, "From desert through scrub and grass to forest")
     temperature: float = real(0.55, 0, 1, "Warmth at sea level. Higher land is colder, with bare rock and then snow")
     barren: float = real(0.1, 0, 1, "How far below the snow line plants give way to bare ground")
-    wind_direction: float = real(
-        270, 0, 360, "Compass bearing that rain comes from", unit=Unit.DEGREES, label="Wind", idle="CONTINENT"
-    )
-    rain_shadow: float = real(0.5, 0, 1, "How much drier the land is behind the mountains", idle="CONTINENT")
+    wind_direction: float = real(270, 0, 360, "Compass bearing that rain comes from", unit=Unit.DEGREES, label="Wind")
+    rain_shadow: float = real(0.5, 0, 1, "How much drier the land is behind the mountains")
     cliff_angle: float = real(55, 15, 85, "Slope at which soil gives way to bare rock", unit=Unit.DEGREES)
     strata: float = real(0.35, 0, 1, "Contrast of the bands in bare rock")
     jitter: float = real(0.5, 0, 1, "Breaks up the borders between biomes")
@@ -294,17 +320,17 @@ class Biomes(Group, section="Surface"):
 class Palette(Group, section="Surface"):
     """The colour of each surface."""
 
-    deep_water: Rgb = color("#0a3856", "Open sea", idle="NO_SEA")
-    shallow_water: Rgb = color("#2aa7a8", "Sea over the shelf", idle="NO_SEA")
-    fresh_water: Rgb = color("#2f6877", "Rivers and lakes", idle="UNERODED")
-    sand: Rgb = color("#dccba0", "Beaches", idle="NO_SEA")
+    deep_water: Rgb = color("#0a3856", "Open sea", needs=Has.SEA)
+    shallow_water: Rgb = color("#2aa7a8", "Sea over the shelf", needs=Has.SEA)
+    fresh_water: Rgb = color("#2f6877", "Rivers and lakes", needs=Has.EROSION)
+    sand: Rgb = color("#dccba0", "Beaches", needs=Has.SEA)
     marsh: Rgb = color("#55683a", "Wet, flat lowland")
     grass: Rgb = color("#6c8538", "Land of middling moisture")
     forest: Rgb = color("#2b4c22", "Moist land below the tree line")
     scrub: Rgb = color("#9a9158", "Dry land")
     cliff_rock: Rgb = color("#71695d", "Steep faces")
     high_rock: Rgb = color("#87837b", "Bare ground above the tree line")
-    scree: Rgb = color("#9a9183", "Loose rock below steep faces", idle="UNERODED CONTINENT")
+    scree: Rgb = color("#9a9183", "Loose rock below steep faces", needs=Has.EROSION)
     snow: Rgb = color("#e6ebf0", "Cold ledges and gullies")
 
 
@@ -323,28 +349,30 @@ class Shading(Group, section="Surface"):
 
 
 @dataclass(frozen=True, kw_only=True)
-class Sea(Group, section="Surface", idle="NO_SEA"):
+class Sea(Group, section="Surface", needs=Has.SEA):
     """The water surface at Z = 0, a child of the island."""
 
     enabled: bool = switch(True, "Add a sea surface", label="Sea")
     horizon: bool = switch(
-        True, "In renders, extend the sea to the horizon", label="Render to Horizon", idle="PLAIN ENDLESS"
+        True, "In renders, extend the sea to the horizon", label="Render to Horizon", needs=Has.HORIZON
     )
     surf: float = real(0.5, 0, 1, "Foam along the shore, in renders")
     ripples: float = real(0.5, 0, 1, "Strength of the waves, in renders")
 
 
 @dataclass(frozen=True, kw_only=True)
-class Attributes(Group, section="Surface", idle="ENDLESS"):
+class Attributes(Group, section="Surface", needs=Has.MESH):
     """Float attributes on the vertices, for shaders and Geometry Nodes."""
 
     flow: bool = switch(
-        False, "Write 'flow': how much land drains through here, 0 to 1 on a log scale", idle="UNERODED"
+        False, "Write 'flow': how much land drains through here, 0 to 1 on a log scale", needs=Has.EROSION
     )
-    wear: bool = switch(False, "Write 'wear': metres of ground that erosion removed", idle="UNERODED")
-    deposit: bool = switch(False, "Write 'deposit': metres of sediment and scree laid down", idle="UNERODED")
+    wear: bool = switch(False, "Write 'wear': metres of ground that erosion removed", needs=Has.EROSION)
+    deposit: bool = switch(False, "Write 'deposit': metres of sediment and scree laid down", needs=Has.EROSION)
     slope: bool = switch(False, "Write 'slope': steepness in radians")
     water_depth: bool = switch(False, "Write 'water_depth': metres of sea, lake or river")
+    rapids: bool = switch(False, "Write 'rapids': 0 on calm water, 0.5 on rapids and 1 on falls", needs=Has.EROSION)
+    hardness: bool = switch(False, "Write 'hardness': of the rock, from 0 to 1", needs=Has.EROSION)
     biomes: bool = switch(False, "Write 'biome_forest', 'biome_grass' and the rest: shares that sum to 1 on land")
 
 
@@ -364,7 +392,7 @@ class Settings(Group, root=True):
             "HEIGHTMAP": "An imported heightmap",
         },
         "What the land starts from",
-        idle="ENDLESS",
+        needs=Has.MESH,
     )
 
     world: World = World()
@@ -375,6 +403,7 @@ class Settings(Group, root=True):
     heightmap: Heightmap = Heightmap()
     detail: Detail = Detail()
     erosion: Erosion = Erosion()
+    rock: Rock = Rock()
     water: Water = Water()
     terraces: Terraces = Terraces()
     shore: Shore = Shore()
@@ -386,7 +415,7 @@ class Settings(Group, root=True):
     attributes: Attributes = Attributes()
 
     height = View(
-        Parameter(Kind.REAL, 0.55, "Height of the peak above the sea", 0, 1e6, Unit.METRES, idle="HEIGHTMAP"),
+        Parameter(Kind.REAL, 0.55, "Height of the peak above the sea", 0, 1e6, Unit.METRES, needs=Has.HEIGHT),
         stored="relief",
         read=lambda settings: settings.relief * settings.size,
         write=lambda settings, height: height / settings.size,

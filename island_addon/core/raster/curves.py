@@ -1,4 +1,4 @@
-"""Polylines on the grid. Points are complex, x + iy, from -1 to 1."""
+"""Polylines on the grid. Points are complex, x + iy, in sizes from the centre."""
 
 from collections.abc import Sequence
 
@@ -6,13 +6,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .arithmetic import mix, ramp
-from .grid import Field, Reals, axis
+from .grid import Field, Points, Reals
 from .resampling import resample
-from .strokes import Points, draw
+from .strokes import draw
+from .window import Window
 
-NEAR = 0.07  # distances are exact up to here, and taken from a coarse grid beyond
+NEAR = 0.035  # distances are exact up to here, and taken from a coarse grid beyond
 MOST_SEGMENTS = 400
-FURTHEST = 3  # points beyond this are drawn in
+FURTHEST = 1.5  # points beyond this are drawn in
 
 
 def evenly(line: NDArray[np.floating], spacing: float, closed: bool = False) -> Reals:
@@ -27,42 +28,36 @@ def flat(line: NDArray[np.floating]) -> Points:
     return np.asarray(line[:, 0] + 1j * line[:, 1], np.complex128)
 
 
-def cells_under(points: Points, resolution: int) -> NDArray[np.intp]:
-    columns, rows = (
-        np.clip(np.rint((each + 1) / 2 * (resolution - 1)), 0, resolution - 1) for each in (points.real, points.imag)
-    )
-    return np.asarray(rows * resolution + columns, np.intp)
-
-
-def depth_inside(loops: Sequence[NDArray[np.floating]], resolution: int) -> Field:
+def depth_inside(loops: Sequence[NDArray[np.floating]], window: Window) -> Field:
     """The distance to the nearest loop: positive inside, and negative outside or in a loop within a loop."""
-    rings = [flat(evenly(loop, 0.02, closed=True)) for loop in loops]
+    rings = [flat(evenly(loop, 0.01, closed=True)) for loop in loops]
 
-    def distances(size: int, reach: float, stride: int) -> Field:
-        nearness = np.full((size, size), -reach, np.float32)
+    def distances(window: Window, reach: float, stride: int) -> Field:
+        nearness = np.full(window.shape, -reach, np.float32)
         corners = [np.append(ring[:-1:stride], ring[0]) for ring in rings]
         starts, ends = (np.concatenate([ring[part] for ring in corners]) for part in (np.s_[:-1], np.s_[1:]))
-        draw(nearness, starts, ends, reach, lambda batch, along, distance2: -np.sqrt(distance2))
+        draw(nearness, window, starts, ends, reach, lambda batch, along, distance2: -np.sqrt(distance2))
         return -nearness
 
-    near, far = distances(resolution, NEAR, 1), resample(distances(32, 3, 3), resolution)
-    return mix(near, np.abs(far), ramp(0.6 * NEAR, NEAR, near)) * (2 * _enclosed(rings, resolution) - 1)
+    near, far = distances(window, NEAR, 1), resample(distances(window.halved().halved(), FURTHEST, 3), window.shape)
+    return mix(near, np.abs(far), ramp(0.6 * NEAR, NEAR, near)) * (2 * _enclosed(rings, window) - 1)
 
 
-def _enclosed(rings: list[Points], resolution: int) -> Field:
+def _enclosed(rings: list[Points], window: Window) -> Field:
     """1 where an odd number of crossings lies to the west."""
     starts, ends = np.concatenate([ring[:-1] for ring in rings]), np.concatenate([ring[1:] for ring in rings])
-    y = axis(resolution)
+    x, y = window.axes()
     rows, crossed = np.nonzero((starts.imag <= y[:, None]) != (ends.imag <= y[:, None]))
     start, step = starts[crossed], (ends - starts)[crossed]
-    columns = np.searchsorted(y, start.real + step.real * (y[rows] - start.imag) / step.imag)
-    counts = np.bincount(rows * (resolution + 1) + columns, minlength=resolution * (resolution + 1))
-    return (counts.reshape(resolution, -1)[:, :-1].cumsum(1) & 1).astype(np.float32)
+    columns = np.searchsorted(x, start.real + step.real * (y[rows] - start.imag) / step.imag)
+    counts = np.bincount(rows * (len(x) + 1) + columns, minlength=len(y) * (len(x) + 1))
+    return (counts.reshape(len(y), -1)[:, :-1].cumsum(1) & 1).astype(np.float32)
 
 
 def shorelines(heights: Field) -> list[Points]:
     """The closed contours at 0, by marching squares, longest first. The grid's edge must be under water."""
-    dry, place = heights > 0, axis(len(heights)) + 1j * axis(len(heights))[:, None]
+    x, y = Window.centred(len(heights)).axes()
+    dry, place = heights > 0, x + 1j * y[:, None]
     index = np.arange(heights.size).reshape(heights.shape)
     corners = np.stack([index[:-1, :-1], index[:-1, 1:], index[1:, 1:], index[1:, :-1]], -1).reshape(-1, 4)
     onward = np.roll(corners, -1, 1)

@@ -1,5 +1,6 @@
 """What lies beyond the grid: open sea, more land, or the grid's own other side."""
 
+from collections.abc import Callable
 from enum import Enum, auto
 
 import numpy as np
@@ -29,6 +30,18 @@ class Edges(Enum):
         if self is Edges.OPEN:
             return np.ascontiguousarray(padded[margin:-margin, margin:-margin])
         return np.ascontiguousarray(_folded(_folded(padded, margin).T, margin).T)
+
+    def filtered(self, apply: Callable[[Field], Field], field: Field, reach: int) -> Field:
+        """Runs a filter that looks so many cells around, across the seams if there are any."""
+        if self is not Edges.WRAPPED:
+            return apply(field)
+        return self.joined(apply(self.padded(field, reach))[reach:-reach, reach:-reach])
+
+    def repeat(self, field: Field) -> None:
+        """Copies the first row and column to the last, if there are seams."""
+        if self is Edges.WRAPPED:
+            field[-1] = field[0]
+            field[:, -1] = field[:, 0]
 
     def joined(self, field: Field) -> Field:
         """Closes a small mismatch across the seams, if there are seams."""

@@ -1,9 +1,11 @@
 """Blurs and slopes."""
 
+import math
 from functools import lru_cache
 
 import numpy as np
 
+from .edges import Edges
 from .grid import Field, Reals, bands
 
 
@@ -25,19 +27,41 @@ def soften(field: Field, passes: int = 1) -> Field:
     return field
 
 
-@lru_cache(maxsize=16)
-def _gaussian(resolution: int, radius: float) -> Reals:
-    frequencies = np.fft.fftfreq(resolution, 2 / (resolution - 1)) ** 2
-    return np.exp(-2 * (np.pi * radius) ** 2 * (frequencies[: resolution // 2 + 1] + frequencies[:, None]))
+@lru_cache(maxsize=32)
+def _gaussian(shape: tuple[int, ...], deviation: float) -> Reals:
+    squared = np.fft.rfftfreq(shape[1]) ** 2 + np.fft.fftfreq(shape[0])[:, None] ** 2
+    return np.exp(-2 * (np.pi * deviation) ** 2 * squared)
 
 
-def blurs(coarse: Field, *radii: float) -> list[Field]:
-    """Wide Gaussian blurs, which wrap around the edges. For coarse grids only."""
-    size = len(coarse)
-    spectrum = np.fft.fft(np.fft.rfft(coarse), axis=0)
-    return [
-        np.fft.irfft(np.fft.ifft(spectrum * _gaussian(size, each), axis=0), size).astype(np.float32) for each in radii
-    ]
+def blurs(coarse: Field, edges: Edges, *deviations: float) -> list[Field]:
+    """Wide Gaussian blurs, with their deviations in cells. For coarse grids only."""
+    margin = 4 * math.ceil(max(deviations) / 2)
+    padded = edges.padded(coarse, margin)
+    spectrum = np.fft.fft(np.fft.rfft(padded), axis=0)
+    blurred = (
+        np.fft.irfft(np.fft.ifft(spectrum * _gaussian(padded.shape, each), axis=0), padded.shape[1])
+        for each in deviations
+    )
+    return [edges.cropped(each.astype(np.float32), margin) for each in blurred]
+
+
+def dilate(field: Field, radius: int) -> Field:
+    """The greatest value within a square."""
+    for _ in range(2):
+        result, reach = field.copy(), 0
+        while reach < radius:
+            step, before = min(2 * reach + 1, radius - reach), result.copy()
+            np.maximum(result[step:], before[:-step], out=result[step:])
+            np.maximum(result[:-step], before[step:], out=result[:-step])
+            reach += step
+        field = result.T
+    return np.ascontiguousarray(field)
+
+
+def steepness(field: Field) -> Field:
+    """Per cell."""
+    east, north = gradient(field)
+    return np.sqrt(east * east + north * north)
 
 
 def gradient(field: Field) -> tuple[Field, Field]:

@@ -1,4 +1,4 @@
-"""Square float32 grids that span -1 to 1, indexed [y, x], with samples on both edges.
+"""Float32 grids, indexed [y, x] from the south-west, with samples on both edges.
 
 No matrix products are used anywhere in the core: Blender builds its numpy without BLAS.
 """
@@ -14,9 +14,10 @@ Field = NDArray[np.float32]
 Reals = NDArray[np.float64]
 Mask = NDArray[np.bool_]
 Index = NDArray[np.intp]
+Points = NDArray[np.complex128]  # x + iy
 
 COARSE = 64  # smooth fields are worked out at this size, whatever the mesh
-REFERENCE = 128  # the size at which valleys, lakes and climate are decided
+REFERENCE = 128  # the size at which valleys, rivers and lakes are decided
 BAND_CELLS = 1 << 15  # a few arrays of this length stay in the processor's cache
 
 
@@ -53,8 +54,13 @@ def banded(formula: Callable[..., Field], *fields: Rows) -> Field:
     return result
 
 
-def scattered(cells: Index, values: Field, resolution: int) -> Field:
-    """A grid with the values at their flat indices, and 0 elsewhere."""
-    field = np.zeros((resolution, resolution), np.float32)
+def scattered(cells: Index, values: Field, shape: tuple[int, ...], elsewhere: float = 0) -> Field:
+    """A grid with the values at their flat indices."""
+    field = np.full(shape, elsewhere, np.float32) if elsewhere else np.zeros(shape, np.float32)
     field.ravel()[cells] = values
     return field
+
+
+def uniform(value: float, shape: tuple[int, ...]) -> Field:
+    """Takes no memory."""
+    return np.broadcast_to(np.float32(value), shape)

@@ -1,48 +1,52 @@
-"""Land without an island's outline: a random field, or a heightmap, from edge to edge."""
+"""A square landscape made of the random field alone."""
 
+from collections.abc import Collection
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
+from ..engine.stages import stage
+from ..finishing.shore import Coastal
+from ..params.traits import Has
 from ..raster.arithmetic import positive
-from ..raster.grid import Field
-from ..raster.resampling import resample
+from ..raster.edges import Edges
+from ..raster.grid import REFERENCE, Field
+from ..raster.window import Window
+from ..state import Land
+from ..tuning import Plain as Tuning
+from .noise import detail_field
+from .source import Source
+
+
+class Plain(Source):
+    @staticmethod
+    def traits(settings: Any, guides: Collection[str]) -> Has:
+        sea = Has.SEA if settings.plain.sea_level else Has.NOTHING
+        return Has.MESH | Has.PLAIN | Has.HEIGHT | Has.NOISE | Has.METHODS | Has.SHORE | sea
+
+    @property
+    def edges(self) -> Edges:
+        return Edges.WRAPPED if self.settings.plain.tile else Edges.OPEN
+
+    @property
+    def ruggedness(self) -> float:
+        return Tuning.RUGGEDNESS
+
+    def ground(self, window: Window) -> Field:
+        s = self.settings
+        reference, field = (detail_field(s, 2, s.plain.tile, each) for each in (REFERENCE, window.rows))
+        return stage(landscape, 4 * window.samples)(s.plain.sea_level, reference, field)
+
+    def coast(self, window: Window, land: Land, coastal: Coastal) -> Land:
+        return super().coast(window, land, coastal) if self.settings.plain.sea_level else land
 
 
 def landscape(sea_level: float, reference: Field, field: Field) -> Field:
-    """The peak is near 1. Low ground is flattened, as it is wherever sediment gathers."""
+    """Low ground is flattened, as it is wherever sediment gathers."""
     low, high = float(reference.min()), float(reference.max())
     share = (field - low) * (1 / max(high - low, 1e-6))
     if sea_level:
         share = (share - sea_level) * (1 / (1 - sea_level))
     else:
-        share = 0.04 + 0.96 * np.maximum(share, np.float32(-0.03))
-    return 0.45 * share + 0.55 * positive(share) * share
-
-
-def squared(values: Field, aspect: float, resolution: int) -> Field:
-    """A heightmap of any shape on a square grid, mirrored to fill the north or east."""
-    if aspect:
-        values = resample(values, shape_at(values.shape, aspect, resolution), cubic=False)
-    side = max(values.shape)
-    if min(values.shape) < side:
-        values = np.pad(values, [(0, side - each) for each in values.shape], "reflect")
-    return resample(values, resolution, cubic=False)
-
-
-def shape_at(shape: tuple[int, ...], aspect: float, resolution: int) -> tuple[int, int]:
-    """The rows and columns that the heightmap itself covers on that grid."""
-    if aspect:
-        rows, columns = (max(2, round(each / max(aspect, 1) * (resolution - 1)) + 1) for each in (aspect, 1))
-    else:
-        rows, columns = (max(2, (each - 1) * (resolution - 1) // (max(shape) - 1) + 1) for each in shape)
-    return rows, columns
-
-
-def cropped(field: NDArray[Any], shape: tuple[int, int]) -> NDArray[Any]:
-    return np.ascontiguousarray(field[: shape[0], : shape[1]])
-
-
-def rescaled(field: Field, scale: float, offset: float = 0) -> Field:
-    return field * scale + offset
+        share = Tuning.FLOOR + (1 - Tuning.FLOOR) * np.maximum(share, np.float32(-0.03))
+    return share * (1 - Tuning.CONCAVITY + Tuning.CONCAVITY * positive(share))

@@ -1,49 +1,55 @@
 """Maps for shaders and Geometry Nodes. Each is computed only when it is asked for."""
 
 import math
-from functools import reduce
 
 import numpy as np
 
+from ..erosion.wear import Wear
+from ..hydrology.flow import Flow
 from ..raster.arithmetic import clamp, positive
-from ..raster.filters import gradient
+from ..raster.edges import Edges
+from ..raster.filters import steepness
 from ..raster.grid import Field, scattered
-from ..raster.resampling import resample
+from ..raster.resampling import whole
+from ..raster.window import Window
+from ..state import Domain, Land
 from .biomes import Cover
 from .form import Form
 
-LEAST_AREA = 1e-5  # share of the grid at which `flow` starts; it is 1 at a tenth
+LEAST_AREA = 1e-5  # in sizes squared, at which `flow` starts; it is 1 at a tenth
 
 
-def blank(resolution: int) -> Field:
-    return np.zeros((resolution, resolution), np.float32)
+def blank(window: Window) -> Field:
+    return np.zeros(window.shape, np.float32)
 
 
-def flow(area: Field) -> Field:
-    return clamp(np.log(area * (1 / LEAST_AREA) + 1e-9) * (1 / math.log(0.1 / LEAST_AREA)))
+def flow(seed: int, edges: Edges, land: Land) -> Field:
+    """Routed along the beds of the rivers, so it agrees with them."""
+    routed = Flow(land.ground, land.ground > 0, Domain(land.window, edges), seed)
+    return routed.grid(
+        clamp(np.log(routed.counts * (land.window.cells**-2 / LEAST_AREA)) * (1 / math.log(0.1 / LEAST_AREA)))
+    )
 
 
-def wear(peak: float, uneroded: Field, eroded: Field, resolution: int) -> Field:
-    removed = positive(uneroded - np.maximum(eroded, 0))
-    return in_metres(peak, removed, eroded, resolution)
+def wear(size: float, uneroded: Land, land: Land) -> Field:
+    return positive(uneroded.ground - positive(land.ground)) * (land.relief * size)
 
 
-def deposit(peak: float, sediments: tuple[Field, ...], scree: Field, eroded: Field, resolution: int) -> Field:
-    sediment = reduce(lambda coarse, fine: fine + resample(coarse, len(fine), cubic=False), sediments)
-    return in_metres(peak, sediment + scree, eroded, resolution)
+def deposit(size: float, worn: Wear, land: Land) -> Field:
+    return (land.sediment + whole(land.window.view(worn.scree, worn.window, cubic=False))) * (land.relief * size)
 
 
-def in_metres(peak: float, thickness: Field, eroded: Field, resolution: int) -> Field:
-    return resample(thickness, resolution, cubic=False) * (peak / max(float(eroded.max()), 1e-6))
+def slope(land: Land) -> Field:
+    return np.arctan(steepness(land.ground) * (land.window.cells * land.relief))
 
 
-def slope(heights: Field) -> Field:
-    return np.arctan(np.hypot(*gradient(heights)) * (len(heights) - 1))
+def water_depth(size: float, land: Land) -> Field:
+    return positive(np.fmax(land.water, np.float32(0)) - land.ground) * (land.relief * size)
 
 
-def water_depth(size: float, heights: Field, fresh: Field) -> Field:
-    return (positive(-heights) + fresh) * size
+def biome(layer: int, form: Form, cover: Cover) -> Field:
+    return scattered(form.cells, cover.shares[layer], form.window.shape)
 
 
-def biome(layer: int, form: Form, cover: Cover, resolution: int) -> Field:
-    return scattered(form.cells, cover.shares[layer], resolution)
+def outside(mask: Field, field: Field) -> Field:
+    return field * (1 - mask)

@@ -6,15 +6,18 @@ from functools import lru_cache
 import numpy as np
 
 from ..engine.steps import Steps
-from ..finishing.shore import SEA_DEPTH
+from ..hydrology.drainage import Watered
 from ..params.schema import Rgb
 from ..params.settings import Palette, Shading
 from ..raster.arithmetic import clamp, mix, smoothstep
 from ..raster.grid import Field, bands
+from ..raster.indexing import gather, indices_of
+from ..tuning import Shore
 from .biomes import LAYERS, Cover
 from .form import Form
 
 DEPTH_STEPS = 2048
+FOAM = 0.6
 RGBA = np.dtype((np.void, 16))  # one colour as one item, which numpy copies much faster
 
 
@@ -27,12 +30,12 @@ def _depth_ramp(sand: Rgb, shallow: Rgb, deep: Rgb) -> Field:
     return mix(water, bed, 0.6 * np.exp(-depth * 28)) ** 2
 
 
-def water_colors(palette: Palette, heights: Field) -> Field:
-    """The sea's colour over each height, given as a share of the size."""
+def water_colors(palette: Palette, heights: Field, unit: float = 1) -> Field:
+    """The sea's colour over each height. One of those is `unit` sizes."""
     table = _depth_ramp(palette.sand, palette.shallow_water, palette.deep_water)
     colors = np.empty((*heights.shape, 4), np.float32)
     for rows in bands(*heights.shape):
-        table.take((heights[rows] * (-DEPTH_STEPS / SEA_DEPTH)).astype(np.intp), 0, colors[rows], "clip")
+        table.take((heights[rows] * (-DEPTH_STEPS * unit / Shore.SEA_DEPTH)).astype(np.intp), 0, colors[rows], "clip")
     return colors
 
 
@@ -48,14 +51,21 @@ def lighting(shading: Shading, form: Form, cover: Cover) -> Field:
     return result
 
 
-def paint(palette: Palette, heights: Field, form: Form, cover: Cover, light: Field) -> Steps[Field]:
-    colors = water_colors(palette, heights)
+def paint(palette: Palette, wet: Watered, form: Form, cover: Cover, light: Field) -> Steps[Field]:
+    ground = wet.land.ground
+    has_sea = len(form.cells) < ground.size
+    colors = water_colors(palette, ground, wet.land.relief) if has_sea else np.empty((*ground.shape, 4), np.float32)
     yield 0.4
     inks = np.array([getattr(palette, layer) for layer in LAYERS], np.float32)
     for band in bands(len(form.cells), 3):
         channels = np.einsum("kc,kn->cn", inks, cover.shares[:, band])
         channels *= light[band]
-        land = np.ones((channels.shape[1], 4), np.float32)
-        land[:, 0], land[:, 1], land[:, 2] = clamp(channels)
-        colors.view(RGBA).ravel()[form.cells[band]] = land.view(RGBA).ravel()
+        land = np.empty((channels.shape[1], 4), np.float32) if has_sea else colors.reshape(-1, 4)[band]
+        land[:, 0], land[:, 1], land[:, 2], land[:, 3] = *clamp(channels), 1
+        if has_sea:
+            colors.view(RGBA).ravel()[form.cells[band]] = land.view(RGBA).ravel()
+    foaming = indices_of(wet.rapids > 0.2)
+    foam = np.square(gather(wet.rapids, foaming)) * gather(wet.wetness, foaming)
+    pixels = colors.reshape(-1, 4)
+    pixels[foaming, :3] = mix(pixels[foaming, :3], FOAM, foam[:, None])
     return colors

@@ -1,40 +1,57 @@
 """Puts a chunk together from the windows or the island under it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import lru_cache
 from numbers import Integral
 
 import numpy as np
 
-from ..engine.stages import Cache, slow_stage, stage
+from ..engine.stages import Cache, stage
 from ..engine.steps import Steps, finish
+from ..erosion import gullies, valleys, wear
 from ..fields.methods import power_of_two_cells
-from ..finishing.shore import SEA_DEPTH
-from ..graph import Graph
+from ..finishing import shore
+from ..hydrology import drainage, silt
+from ..hydrology.rivers import RiverNetwork, in_metres
+from ..outputs import Outputs
 from ..params.settings import Settings
 from ..pipeline import NO_INPUTS
 from ..raster.filters import gradient, unit_normals
 from ..raster.grid import Field
+from ..raster.window import Window
+from ..sources.kinds import source_of
+from ..surface import climate
 from ..terrain import Terrain
-from . import continent, ocean
+from ..tuning import Continent, Shore
+from . import ocean
 from .windows import Region, Windows
 
 FARTHEST = 10**9
 FINEST = 512
-WINDOWS = {continent.FIRST_CELLS: Windows(64, 24, 12), 32: Windows(128, 12, 6), 64: Windows(128, 12, 6)}
-FINE_WINDOWS = Windows(256, 16, 6)
+WINDOWS = Windows(256, 12, 5)
 
 results = Cache(most_bytes=0, most_entries=5000)
 # Past this View Distance, not every stage of a view fits in the cache, which then keeps what neighbours share.
 WHOLLY_CACHED = 3
-SHARED = {continent.uplands, continent.refined, continent.painted, ocean.island_channels, ocean.open_sea}
 
 
 @dataclass(frozen=True, eq=False)
 class Chunk(Terrain):
     """Chunk (x, y) is centred on (x, y) times its size. Neighbours share a row or column exactly."""
 
-    normals: Field  # [y, x, 3], worked out across the borders
+    normals: Field = field(kw_only=True)  # [y, x, 3], worked out across the borders
+
+
+@dataclass(frozen=True)
+class _Piece:
+    """The land under a chunk, as deferred calls."""
+
+    channels: Field
+    drainages: tuple[drainage.Drainage, ...] = ()
+    # Those that turn its rivers into chunks from the chunk's centre.
+    size: float = 1
+    relief: float = 1
+    centre: complex = 0
 
 
 def chunk_cells(settings: Settings) -> int:
@@ -48,8 +65,8 @@ def cache_bytes(settings: Settings) -> int:
 
 def height_range(settings: Settings) -> tuple[float, float]:
     """Bounds for the whole world, in metres."""
-    return -SEA_DEPTH * settings.size, settings.height * (
-        ocean.CELL if settings.world.kind == "OCEAN" else continent.HIGHEST
+    return -Shore.SEA_DEPTH * settings.size, settings.height * (
+        ocean.CELL if settings.world.kind == "OCEAN" else Continent.HIGHEST
     )
 
 
@@ -65,59 +82,78 @@ def chunk_steps(settings: Settings, x: int, y: int) -> Steps[Chunk]:
     # A coarse chunk is every few samples of the same land.
     cells = max(chunk_cells(settings), 128)
     region, skip = Region(int(x) * cells, int(y) * cells, cells + 1).grown(1), cells // chunk_cells(settings)
-    recipe = _ocean(settings, cells, region) if settings.world.kind == "OCEAN" else _continent(settings, cells, region)
+    under = (_ocean if settings.world.kind == "OCEAN" else _continent)(settings, cells, region)
     results.most_bytes = cache_bytes(settings)
     kept = SHARED if settings.world.distance > WHOLLY_CACHED else None
-    (arrays,) = yield from results.run(stage(_unpacked)(settings.size, cells, skip, recipe), only_keep=kept)
-    heights, colors, wetness, normals = arrays
-    return Chunk(heights, colors, {"wetness": wetness}, settings.size, normals)
+    arrays, *found = yield from results.run(
+        stage(_unpacked)(settings.size, cells, skip, under.channels), *under.drainages, only_keep=kept
+    )
+    heights, colors, wetness, water, rapids, normals = arrays
+    size, centre = under.size * settings.size, (under.centre - complex(x, y)) * settings.size
+    networks = tuple(_within(settings.size / 2, in_metres(each.rivers, size, under.relief, centre)) for each in found)
+    return Chunk(heights, colors, {"wetness": wetness}, settings.size, water, rapids, networks, normals=normals)
 
 
-def _unpacked(size: float, cells: int, skip: int, channels: Field) -> tuple[Field, Field, Field, Field]:
+def _within(half: float, network: RiverNetwork) -> RiverNetwork:
+    """Each stretch of river belongs to the chunk that it starts in."""
+    east, north = network.points.real, network.points.imag
+    return network._replace(steps=network.steps * ((-half <= east) & (east < half) & (-half <= north) & (north < half)))
+
+
+def _channels(scale: float, wet: drainage.Watered, colors: Field) -> Field:
+    """What windows blend, as [channel, y, x], in chunks. Land grows with its scale, and the sea keeps its depth."""
+    land, is_wet = wet.land, ~np.isnan(wet.land.water)
+    ground = land.ground * np.where(land.ground > 0, np.float32(land.relief * scale), np.float32(land.relief))
+    level = np.where(is_wet, land.water * (land.relief * scale), np.float32(0))
+    return np.stack([ground, *np.moveaxis(colors[..., :3], -1, 0), wet.wetness, is_wet, level, wet.rapids])
+
+
+def _unpacked(size: float, cells: int, skip: int, channels: Field) -> tuple[Field, ...]:
     east, north = (each[1:-1:skip, 1:-1:skip] * cells for each in gradient(channels[0]))
-    shares, red, green, blue, wetness = channels[:, 1:-1:skip, 1:-1:skip]
-    return shares * size, np.stack([red, green, blue, np.ones_like(red)], -1), wetness.copy(), unit_normals(east, north)
+    ground, red, green, blue, wetness, is_wet, level, rapids = channels[:, 1:-1:skip, 1:-1:skip]
+    level = level / np.maximum(is_wet, np.float32(0.5))
+    water = np.where((is_wet >= 0.5) & (level > ground), level * size, np.float32(np.nan))
+    colors = np.stack([red, green, blue, np.ones_like(red)], -1)
+    return ground * size, colors, wetness.copy(), water, rapids.copy(), unit_normals(east, north)
 
 
-def _ocean(settings: Settings, cells: int, region: Region) -> Field:
+def _ocean(settings: Settings, cells: int, region: Region) -> _Piece:
     sea = stage(ocean.open_sea)(settings.palette, Region(0, 0, region.side))
     cell = ((start + 1) // (ocean.CELL * cells) for start in (region.column, region.row))
     if not (placed := ocean.island_in(settings, cells, *cell)):
-        return sea
-    return stage(ocean.with_island)(sea, region, placed.region, _island(placed, cells))
+        return _Piece(sea)
+    island, (column, row, side) = _island(placed), placed.region
+    size = (side - 1) / cells
+    channels = stage(ocean.with_island)(sea, region, placed.region, stage(_channels)(size, island.wet, island.colors))
+    centre = complex(column, row) / cells + (size - 1) / 2 * (1 + 1j)
+    return _Piece(channels, island.recipe.drainages, size, placed.settings.relief, centre)
 
 
 @lru_cache(maxsize=128)
-def _island(placed: ocean.Placed, cells: int) -> Field:
-    graph = Graph(placed.settings, placed.region.side, NO_INPUTS)
-    return stage(ocean.island_channels)(cells, graph.land.shares, graph.colors, graph.map("wetness"))
+def _island(placed: ocean.Placed) -> Outputs:
+    return Outputs.of(placed.settings, placed.region.side, NO_INPUTS)
 
 
-def _continent(settings: Settings, cells: int, region: Region) -> Field:
-    windows = (
-        _finished_window(settings, cells, FINE_WINDOWS.region(*place)) for place in FINE_WINDOWS.covering(region)
-    )
-    return stage(Windows.blend)(FINE_WINDOWS, region, *windows)
+def _continent(settings: Settings, cells: int, region: Region) -> _Piece:
+    windows = [_window(settings, cells, WINDOWS.region(*place)) for place in WINDOWS.covering(region)]
+    channels = stage(Windows.blend)(WINDOWS, region, *(stage(_channels)(1, each.wet, each.colors) for each in windows))
+    drainages = dict.fromkeys(found for each in windows for found in each.recipe.drainages)
+    return _Piece(channels, tuple(drainages), 1, settings.relief)
 
 
-@lru_cache(maxsize=128)
-def _finished_window(s: Settings, cells: int, region: Region) -> Field:
-    plan = continent.Plan(s.seed, s.world.water, s.world.mountains, s.detail.amount, s.detail.hurst, s.erosion)
-    heights = stage(continent.scaled)(s.relief, _window(plan, s.relief, cells, True, region))
-    wetness = slow_stage(continent.rivers, 1)(s.seed, s.water, cells, heights) if s.erosion.enabled else None
-    covered = slow_stage(continent.surface, 1)(s.seed, s.biomes, s.shading, s.relief, cells, region, heights, wetness)
-    return slow_stage(continent.painted, 1)(s.palette, heights, covered)
+@lru_cache(maxsize=256)
+def _window(settings: Settings, cells: int, region: Region) -> Outputs:
+    return Outputs(source_of(settings, NO_INPUTS, endless=True), Window.on_lattice(cells, *region))
 
 
-@lru_cache(maxsize=1024)
-def _window(plan: continent.Plan, relief: float, cells: int, last: bool, region: Region) -> Field:
-    if cells == continent.FIRST_CELLS:
-        return slow_stage(continent.uplands, 1)(plan, region)
-    windows, under = (
-        WINDOWS.get(cells // 2, FINE_WINDOWS),
-        Region(region.column // 2, region.row // 2, region.side // 2 + 1),
-    )
-    coarser = (_window(plan, 0, cells // 2, False, windows.region(*place)) for place in windows.covering(under))
-    return slow_stage(continent.refined, 1)(
-        plan, relief, cells, last, region, stage(Windows.blend)(windows, under, *coarser)
-    )
+SHARED = {
+    *(
+        valleys.plan_valleys,
+        gullies.prospect,
+        wear.wear,
+        shore.survey_coast,
+        silt.survey_silt,
+        drainage.survey_drainage,
+    ),
+    *(climate.moisture_pattern, _channels, ocean.open_sea),
+}

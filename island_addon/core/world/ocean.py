@@ -6,10 +6,10 @@ from typing import NamedTuple
 import numpy as np
 
 from ..engine.seeds import stream
-from ..finishing.shore import SEA_DEPTH
 from ..params.settings import Palette, Settings
 from ..raster.grid import Field
 from ..surface.paint import water_colors
+from ..tuning import Shore
 from .windows import Region, overlap
 
 CELL = 2  # chunks along a side, and the most that an island's size can be
@@ -45,15 +45,10 @@ def island_in(settings: Settings, cells: int, east: int, north: int) -> Placed |
 
 
 def open_sea(palette: Palette, region: Region) -> Field:
-    deep = water_colors(palette, np.full((1, 1), -SEA_DEPTH, np.float32))[0, 0]
-    channels = np.array([-SEA_DEPTH, *deep[:3], 0], np.float32)
+    """As the channels of `chunks.py`."""
+    deep = water_colors(palette, np.full((1, 1), -Shore.SEA_DEPTH, np.float32))[0, 0]
+    channels = np.array([-Shore.SEA_DEPTH, *deep[:3], 0, 0, 0, 0], np.float32)
     return np.tile(channels[:, None, None], (1, region.side, region.side))
-
-
-def island_channels(cells: int, shares: Field, colors: Field, wetness: Field) -> Field:
-    """As the continent's. The land grows with the island; the sea keeps its depth."""
-    heights = np.where(shares > 0, shares * ((len(shares) - 1) / cells), shares)
-    return np.stack([heights, *np.moveaxis(colors[..., :3], -1, 0), wetness])
 
 
 def with_island(sea: Field, region: Region, place: Region, island: Field) -> Field:

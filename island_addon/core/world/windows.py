@@ -18,11 +18,6 @@ class Region(NamedTuple):
     def grown(self, margin: int) -> "Region":
         return Region(self.column - margin, self.row - margin, self.side + 2 * margin)
 
-    def axes(self, cells: int) -> tuple[np.ndarray, np.ndarray]:
-        """Positions in chunks, for so many cells to a chunk."""
-        east, north = ((start + np.arange(self.side)) / cells for start in (self.column, self.row))
-        return east, north
-
 
 class Windows(NamedTuple):
     stride: int

@@ -7,9 +7,10 @@ import numpy as np
 from ...engine.seeds import stream
 from ...params.settings import Coast
 from ...raster.arithmetic import clamp
-from ...raster.grid import Field, Index, banded
+from ...raster.grid import COARSE, Field, Index, banded
 from ...raster.indexing import gather
 from ...raster.resampling import resampled
+from ...raster.rim import rim
 from .layout import Layout
 
 SAMPLES = 4096
@@ -48,6 +49,13 @@ def inland(radii: Field, frame: tuple[Field, Field], resolution: int) -> Field:
         return result
 
     return banded(formula, *(resampled(each, resolution) for each in frame))
+
+
+def clear_of_the_rim(lagoon: float, radii: Field, frame: tuple[Field, Field]) -> Field:
+    """Shrinks an outline that the grid's edge would cut straight. A reef shows that, where a coast does not."""
+    nearness = np.add(*rim(COARSE))
+    overshoot = float(inland(radii, frame, COARSE)[nearness > 0.45].max())
+    return radii * (1 - min(max(overshoot, 0), 0.4) * min(1, lagoon / 0.1))
 
 
 def _diamond_samples() -> Index:

@@ -8,8 +8,7 @@ import numpy as np
 
 from ...engine.seeds import stream
 from ...fields.smooth import Variation
-from ...raster.grid import COARSE, Field, axis
-from ...raster.strokes import Points
+from ...raster.grid import COARSE, Field, Points, axis
 
 WARP_REACH = 0.13  # typical displacement at full warp
 

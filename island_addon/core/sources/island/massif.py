@@ -1,24 +1,23 @@
 """Combines coast, ridges and detail into uneroded land, with the sea at 0 and the peak near 1."""
 
 import math
-from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
 
 from ...engine.seeds import stream
 from ...fields.smooth import Variation
-from ...hydrology.dry_cells import DryCells
 from ...params.settings import Landform
-from ...raster.arithmetic import mix, positive, ramp, smoothstep
+from ...raster.arithmetic import clamp, mix, positive, ramp, smoothstep
 from ...raster.filters import soften
 from ...raster.grid import COARSE, Field, axis, banded
 from ...raster.resampling import resample, resampled
+from ...raster.rim import rim, within_grid
+from ...tuning import Island as Tuning
 from .layout import Layout
 
-LOWLAND = 0.2  # height of the land between ridges
 ISLETS = 16
-CRATER_FLOOR = 0.35  # of the crater's radius
+LOWEST_PEAK = 0.02  # land lower than this is all but drowned, and is not stretched further
 
 
 class Massif(NamedTuple):
@@ -35,7 +34,7 @@ def massif(
     x, y = axis(resolution), axis(resolution)[:, None]
     side = layout.lowland_side
     plain = smoothstep(-0.15, 0.3, x * side.real + y * side.imag) * form.plains
-    summit = LOWLAND * (1 - 0.85 * plain) + ridges * ((1 - LOWLAND) * (1 - 0.8 * plain))
+    summit = Tuning.LOWLAND * (1 - 0.7 * plain) + ridges * ((1 - Tuning.LOWLAND) * (1 - 0.8 * plain))
     summit *= resample(np.exp(variation.uplift * (0.42 * form.variety)), resolution)
     if form.cone:
         cone = 0.06 + 1.25 * np.exp(-np.sqrt(x * x + y * y + 0.0005) * 4.2)
@@ -45,6 +44,11 @@ def massif(
     islets, stature = _archipelago(seed, frame)
     summit = mix(summit, resample(stature, resolution) * (0.75 + 0.5 * ridges), _scattering(form))
     return Massif(summit, islets)
+
+
+def lowland_share(plains: float) -> float:
+    """Plains first draws the mountains back from every coast, and only its larger values are all for one side."""
+    return 1 - math.pow(max(1 - plains / 0.35, 0), 1.5)
 
 
 def _scattering(form: Landform) -> float:
@@ -68,32 +72,44 @@ def _archipelago(seed: int, frame: tuple[Field, Field]) -> tuple[Field, Field]:
     return depth * 2.2, 0.3 + 2.6 * positive(depth)
 
 
-@lru_cache(maxsize=4)
-def _edge_distance(resolution: int) -> Field:
-    return axis(resolution) ** 4
-
-
-def rim(resolution: int) -> tuple[Field, Field]:
-    """A row and a column whose sum is 0 at the centre and at least 1 on the grid's edge."""
-    return _edge_distance(resolution)[None], _edge_distance(resolution)[:, None]
-
-
-def within_grid(inland: Field, rim_x: Field, rim_y: Field) -> Field:
-    """Whatever the warp does, the land ends before the grid."""
-    return np.minimum(inland, 0.9 - 1.55 * (rim_x + rim_y))
-
-
-def uneroded(form: Landform, bumpiness: float, large: Massif, inland: Field, detail: Field) -> Field:
+def uneroded(form: Landform, bumpiness: float, as_drawn: bool, large: Massif, inland: Field, detail: Field) -> Field:
+    """With `as_drawn`, the crests get the massif's own heights."""
     resolution = len(inland)
     own = inland if large.islets is None else mix(inland, resample(large.islets, resolution), _scattering(form))
 
+    room = Tuning.ROOM[0] * lowland_share(form.plains) * (1 - max(form.scatter, form.cone, form.lagoon))
+
     def formula(inland: Field, summit: Field, detail: Field, rim_x: Field, rim_y: Field) -> Field:
         inland = within_grid(inland, rim_x, rim_y) - 1.1 * form.lagoon
-        rise = inland / (np.abs(inland) + 0.22)
-        return summit * (1.25 * rise + detail * (bumpiness * 0.2) * ramp(-0.6, 0.1, rise))
+        rise = inland / (np.abs(inland) + Tuning.RISE)
+        share = 1.25 * rise + detail * (bumpiness * Tuning.BUMPS) * ramp(-0.6, 0.1, rise)
+        if as_drawn:
+            return summit * mix(share, 1, ramp(0.3, 0.75, share) * 0.9)
+        # Mountains need room: near the coast they are only hills.
+        summit = summit - positive(summit - Tuning.LOWLAND) * (ramp(Tuning.ROOM[1], 0, inland) * room)
+        return summit * share
 
     heights = banded(formula, own, resampled(large.summit, resolution), detail, *rim(resolution))
     return _with_crater(heights, form.crater) if form.crater else heights
+
+
+def normalized(plains: float, reference: Field, heights: Field) -> Field:
+    """With the reference's peak at 1. Low ground is flattened into plains."""
+    scale = 1 / max(float(reference.max()), LOWEST_PEAK)
+    dry = reference[::2, ::2][reference[::2, ::2] > 0]
+    lowland = min(max(float(np.quantile(dry, Tuning.LOWLAND_SHARE)) * scale, 0.02), 0.6) if len(dry) else 0.2
+    power = min(max(math.log(Tuning.FOOT) / math.log(lowland), 0.7), 1.6)
+    share = Tuning.S_CURVE * lowland_share(plains)
+
+    def formula(rows: Field) -> Field:
+        rows = rows * scale
+        land = clamp(rows.copy())
+        # A plain still stands clear of the sea, or all of it would be beach.
+        bench = Tuning.BENCH * land / (land + Tuning.BENCH)
+        curve = smoothstep(0, 1, land**power)
+        return rows + share * (curve + bench * (1 - curve) - land)
+
+    return banded(formula, heights)
 
 
 def _crater_distance(resolution: int, crater: float) -> Field:
@@ -110,14 +126,3 @@ def _with_crater(heights: Field, crater: float) -> Field:
     level = max(float((coarse * near_rim).sum() / near_rim.sum()), 0.01)
     bowl = level * (1 - (0.15 + 0.3 * crater) * (1 - distance * distance))
     return np.minimum(heights, bowl)
-
-
-def draining_land(heights: Field, crater: float, shape: tuple[int, int] | None = None) -> DryCells:
-    """Water sinks away in a crater's floor, so that rivers neither fill the crater nor breach it."""
-    dry = heights > 0
-    if shape:
-        dry[shape[0] :] = dry[:, shape[1] :] = False
-    if crater:
-        distance = _crater_distance(len(heights), crater)
-        dry &= distance > max(CRATER_FLOOR, float(distance.min()))
-    return DryCells.of(dry)

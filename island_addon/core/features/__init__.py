@@ -1,0 +1,1 @@
+"""What the user places on the land: one file a kind."""

@@ -1,0 +1,104 @@
+"""Hollows lake basins out of some valleys, and lets every other hollow silt up to its brim."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from ..engine.seeds import stream
+from ..fields.patterns import pattern
+from ..raster.arithmetic import positive, smoothstep
+from ..raster.filters import blurs, dilate, soften, steepness
+from ..raster.grid import Field, banded
+from ..raster.indexing import gather, indices_of
+from ..raster.resampling import resample
+from ..raster.window import Window
+from ..state import Domain, Land
+from ..tuning import Lakes as Tuning
+from .flow import Flow
+
+NO_SILT = -1
+
+
+class Basins(NamedTuple):
+    depth: Field
+    centres: tuple[int, ...]  # flat indices
+
+
+class Silt(NamedTuple):
+    window: Window
+    basins: Field  # depth
+    level: Field
+
+
+def choose_basins(
+    seed: int, count: int, lake_size: float, domain: Domain, planned: Field, area: Field, taken: Field | None
+) -> Basins:
+    """Prefers the gentle floors of large valleys, clear of the sea and of each other."""
+    window, depth = domain.window, np.zeros(planned.shape, np.float32)
+    # A large domain has larger lakes, and as many to each of its parts.
+    breadth = max(1, window.width / 3)
+    radius = (Tuning.RADIUS[0] + Tuning.RADIUS[1] * lake_size) * window.cells * breadth
+    if not count:
+        return Basins(depth, ())
+    free = (planned > 0.004) if taken is None else (planned > 0.004) & (dilate(taken, 6) == 0)
+    free[[0, -1]] = free[:, [0, -1]] = False
+    if (walls := domain.walls(window.shape)) is not None:
+        free &= ~walls
+    half = resample(free.astype(np.float32), window.halved().shape, cubic=False)
+    clear = resample(blurs(half, domain.edges, 0.3 * radius)[0], window.shape, cubic=False) > 0.9
+    border = round(1.5 * radius)
+    clear[:border] = clear[-border:] = clear[:, :border] = clear[:, -border:] = False
+    cells = indices_of(clear & (area > max(0.0015, 1.2 * radius**2 / window.cells**2)))
+    rows, columns = np.divmod(cells, window.columns)
+    noise = pattern(seed, "lakes", window, domain.edges, (3, 14, 3))
+    ground, slope = gather(planned, cells), gather(steepness(soften(planned)), cells) * window.cells
+    score = (
+        np.minimum(ground, 0.08)
+        * np.sqrt(np.minimum(gather(area, cells), 0.01))
+        / (slope + 1)
+        * np.exp(0.3 * gather(noise, cells))
+    )
+    centres: list[int] = []
+    while len(centres) < count * breadth**2 and len(cells) and score[best := score.argmax()] > 0:
+        own = radius * stream(seed, "lakes", int(cells[best])).uniform(0.75, 1.15)
+        around = tuple(slice(max(at[best] - border, 0), at[best] + border + 1) for at in (rows, columns))
+        north, east = (
+            np.arange(side)[part] - at[best]
+            for side, part, at in zip(window.shape, around, (rows, columns), strict=True)
+        )
+        distance = np.hypot(east, north[:, None]).astype(np.float32) / own
+        # The lake takes the outline of the valley, with bays where the ground is soft.
+        form = smoothstep(1.1, 0.2, distance * np.exp(0.35 * noise[around])) * smoothstep(1.3, 1, distance)
+        deepest = Tuning.DEPTH + float(slope[best]) * own / window.cells * 0.3
+        depth[around] += form * np.minimum(deepest, 0.8 * positive(planned[around]))
+        centres.append(int(cells[best]))
+        score *= np.hypot(rows - rows[best], columns - columns[best]) > 2.8 * radius
+    return Basins(depth, tuple(centres))
+
+
+def survey_silt(seed: int, domain: Domain, basins: Basins, land: Land) -> Silt:
+    ground = land.ground - np.minimum(basins.depth, 0.85 * positive(land.ground))
+    flow = Flow(ground, ground > 0, domain, seed)
+    brims = flow.grid(flow.levels, ground)
+    hollow = (brims > ground) & ~np.isin(brims, brims.ravel()[list(basins.centres)])
+    # The level goes on under the hollow's banks, so that on a finer grid the silt reaches them.
+    level = domain.edges.filtered(lambda each: dilate(each, 1), np.where(hollow, brims, np.float32(NO_SILT)), 1)
+    level[level > ground] = NO_SILT
+    return Silt(domain.window, land.ground - ground, np.where(hollow, brims, level))
+
+
+def silted(deepest: float, silt: Silt, land: Land) -> Land:
+    def formula(ground: Field, basins: Field, level: Field) -> Field:
+        ground = ground - basins
+        return ground + np.minimum(positive(level - ground), np.float32(deepest)) * (ground > 0)
+
+    fields = (land.window.view(each, silt.window, cubic=False) for each in (silt.basins, silt.level))
+    return land.with_ground(banded(formula, land.ground, *fields))
+
+
+def buried(before: Land, after: Land) -> Field:
+    return after.ground - before.ground
+
+
+def deepened(depth: Field, land: Land) -> Land:
+    return land.with_ground(land.ground - depth)

@@ -1,0 +1,77 @@
+"""What a stored land was made from. As long as none of that changes, the land stays."""
+
+import json
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from .handwork.sculpting import lift_of
+from .inputs import FEWEST_POINTS, Data, Inputs
+from .params.relevance import effective
+from .params.schema import groups
+from .params.settings import Settings
+from .raster.grid import Field
+from .sources.kinds import source_of, traits_of
+
+# Water works on stored land too, and the rest of these sections make it.
+SHAPING = [
+    name for name, group in groups(Settings).items() if group.section in {"Shape", "Erosion"} and name != "water"
+]
+ROUNDING = 3e-5  # of the size; a guide's points move so much when it is rescaled
+
+
+def describe(settings: Settings, inputs: Inputs) -> str:
+    mask = inputs.erosion_mask
+    return json.dumps(
+        {
+            "settings": settings.as_dict(),
+            "guides": {name: [line.values.tolist() for line in getattr(inputs, name)] for name in FEWEST_POINTS},
+            "mask": mask and [mask.values.shape, mask.key[1].hex()],
+            "uplift": [each.key[1].hex() for each in inputs.uplift],
+        }
+    )
+
+
+def settings_of(origin: str) -> Settings:
+    return Settings().updated(json.loads(origin)["settings"])
+
+
+def still_holds(origin: str, settings: Settings, inputs: Inputs) -> bool:
+    then, now, earlier = json.loads(origin), json.loads(describe(settings, inputs)), settings_of(origin)
+    if _shaping(earlier, inputs) != _shaping(settings, inputs) or then["uplift"] != now["uplift"]:
+        return False
+    # On another grid the weights are resampled, so they cannot be compared.
+    regridded = then["mask"] and now["mask"] and then["mask"][0] != now["mask"][0]
+    if then["mask"] != now["mask"] and not regridded:
+        return False
+    # The heights of an import, and so of its guides, do not scale with Size.
+    scale = np.array([1, 1, earlier.size / settings.size if settings.mode == "HEIGHTMAP" else 1])
+    return all(
+        len(lines) == len(now["guides"][name])
+        and all(
+            np.shape(old) == np.shape(new) and np.allclose(old * scale, new, 0, ROUNDING * scale.max())
+            for old, new in zip(lines, now["guides"][name], strict=True)
+        )
+        for name, lines in then["guides"].items()
+    )
+
+
+def _shaping(settings: Settings, inputs: Inputs) -> list[Any]:
+    acting = effective(settings, traits_of(settings, guides=inputs.drawn))
+    return [acting.seed, acting.mode, *(getattr(acting, name) for name in SHAPING)]
+
+
+def as_stored(settings: Settings, inputs: Inputs, heights: Field, wetness: Field) -> tuple[Data, Data]:
+    """A mesh's ground without its sculpting, which stays a layer, and its lakes. `heights` are in metres."""
+    source = source_of(settings, replace(inputs, stored=None))
+    ground = heights / np.float32(source.relief * settings.size)
+    fixed_size = settings.size if source.has_fixed_heights else 0
+    for layer in inputs.sculpting:
+        ground -= lift_of(layer, fixed_size, source.edges, heights.shape) * (1 / source.relief)
+    is_level = np.zeros(heights.shape, np.bool_)
+    for level, values in (is_level, heights), (is_level.T, heights.T):
+        same = values[1:] == values[:-1]
+        level[1:] |= same
+        level[:-1] |= same
+    return Data(ground, "the stored land"), Data(is_level & (wetness > 0.99) & (heights > 0), "its lakes")
