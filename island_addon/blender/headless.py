@@ -28,7 +28,7 @@ def island_alone(blueprint: Blueprint, endless: bool = False) -> Any:
         return world
     heightmap = blueprint.inputs.heightmap
     curves = {
-        kind: [each.values * (blueprint.settings.size / 2) for each in lines]
+        kind: [each.values * blueprint.settings.size for each in lines]
         for kind, name in guides.KINDS.items()
         if (lines := getattr(blueprint.inputs, name))
     }

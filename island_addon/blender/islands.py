@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from ..core.params.settings import Settings
+from ..core.params.settings import GENERATOR, Settings
 from ..core.raster.grid import Field, Reals
 from .parts import blocks, family, guides, holders, keeping
 from .shading import materials
@@ -53,6 +53,7 @@ def _new_terrain_object(context: Any, settings: Settings, name: str) -> Any:
     blocks.link(island, [context.collection])
     context.view_layer.update()
     write_settings(mesh.island, settings)
+    mesh.island.generator = GENERATOR
     keeping.doubt()
     for each in context.view_layer.objects.selected[:]:
         each.select_set(False)

@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from ...core.handwork.layers import painted_by_hand, tint
+from ...core.handwork.painting import painted_by_hand, tint
 from ...core.raster.grid import Field, Mask
 from . import arrays
 

@@ -5,12 +5,14 @@ from typing import Any
 import bpy
 from bpy.props import EnumProperty
 
+from ...core.pipeline import sculpting_as_uplift
 from ...core.tracing import traced_coast, traced_ridges
 from ..parts import guides, holders
 from ..parts.marks import GUIDE
-from ..storage.stored import read_settings
+from ..storage import migration, older_land
+from ..storage.stored import quietly, read_settings
 from ..sync import guards, handwork, live
-from ..sync.sources import read_inputs
+from ..sync.sources import own_inputs, read_inputs
 from .base import ChangingOperator
 
 TIPS = {
@@ -19,6 +21,13 @@ TIPS = {
     "RIVER": "A course for a river, which runs from the curve's higher end",
     "SITE": "A closed curve inside which the ground is level",
 }
+
+
+def _start_ridges(mesh: Any, kind: str, drawn_peak: float) -> None:
+    """The first ridge owes nothing to those that were deleted."""
+    if kind == "RIDGE" and not any(each[GUIDE] == kind and each.data.splines for each in guides.listed(mesh)):
+        with quietly():
+            mesh.island.ridges.drawn_peak = drawn_peak
 
 
 class ArtOperator(ChangingOperator):
@@ -53,6 +62,7 @@ class DrawGuide(GuideOperator):
         return f"{TIPS[properties.kind]}. Drag to draw, and press Tab when done"
 
     def act(self, context: Any, island: Any) -> None:
+        _start_ridges(island.data, self.kind, 0)
         self.edit(context, guides.add_guide(island, self.kind))
         # Strokes land on the ground or the sea under the pointer, from whatever side they are drawn.
         paint = context.scene.tool_settings.curve_paint_settings
@@ -77,6 +87,7 @@ class MakeEditable(GuideOperator):
             self.edit(context, existing[0])
             return
         lines = (traced_coast if self.kind == "COAST" else traced_ridges)(settings, read_inputs(island.data))
+        _start_ridges(island.data, self.kind, settings.relief)
         self.edit(context, guides.add_guide(island, self.kind, lines))
         live.request(island.data)
 
@@ -91,11 +102,39 @@ class ClearLayer(ArtOperator):
 
     def act(self, context: Any, island: Any) -> None:
         handwork.capture(island.data)
-        holders.store(island.data.island, self.layer.lower(), [])
+        migration.upgrade(island.data)
+        older_land.keep(island.data, own_inputs(island.data))
+        for slot in ("sculpting", "uplift") if self.layer == "SCULPTING" else ("painting",):
+            holders.store(island.data.island, slot, [])
         island.data.island.built_inputs = "cleared"  # the mesh still shows the layer
         live.request(island.data)
         if hold := guards.holds.get(island.data.session_uid):
             self.report({"WARNING"}, hold.reason)
 
 
-CLASSES = DrawGuide, MakeEditable, ClearLayer
+class ErodeSculpting(ArtOperator):
+    """Put what you have sculpted under the erosion, so that it gains valleys and joins the land"""
+
+    bl_idname = "island.erode_sculpting"
+    bl_label = "Erode Sculpting"
+
+    def act(self, context: Any, island: Any) -> None:
+        mesh, settings = island.data, read_settings(island.data.island)
+        if not settings.erosion.enabled:
+            raise ValueError("Erosion is off. Turn it on first")
+        migration.upgrade(mesh)
+        live.finish_all()
+        handwork.capture(mesh)
+        if hold := guards.edited(mesh):
+            raise ValueError(hold.reason)
+        if not (inputs := read_inputs(mesh)).sculpting:
+            raise ValueError("Nothing has been sculpted since the land was last eroded")
+        layer = sculpting_as_uplift(settings, inputs)
+        older_land.keep(mesh, inputs)
+        holders.store(mesh.island, "uplift", [*(each.values for each in inputs.uplift), layer])
+        holders.store(mesh.island, "sculpting", [])
+        live.request(mesh)
+        live.raise_if_held(mesh)
+
+
+CLASSES = DrawGuide, MakeEditable, ClearLayer, ErodeSculpting

@@ -8,6 +8,7 @@ import bpy.utils.previews
 from bpy.props import BoolProperty, StringProperty
 
 from ...core.params import presets
+from ...core.params.settings import GENERATOR
 from ..islands import active_island
 from ..storage.stored import read_settings, write_settings
 from ..sync import guards, live
@@ -71,7 +72,11 @@ class LoadPreset(FileOperator, ChangingOperator):
     filter_glob: StringProperty(default="*.json", options={"HIDDEN"})
 
     def act(self, context: Any, island: Any) -> None:
-        _apply(island.data, presets.read_preset(self.path))
+        _apply(island.data, preset := presets.read_preset(self.path))
+        if preset.generator != GENERATOR:
+            self.report(
+                {"INFO"}, "Another release saved these settings, so the coast is the same but the valleys differ"
+            )
 
 
 class SavePreset(FileOperator):

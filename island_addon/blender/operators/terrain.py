@@ -12,8 +12,10 @@ from ...core.params.settings import Settings
 from ..islands import add_island
 from ..parts import keeping, undo
 from ..staging.scene import set_up_scene
+from ..storage import migration, older_land
 from ..storage.stored import stored
 from ..sync import live
+from ..world import streaming
 from .base import DECLARED, AddingOperator, ChangingOperator, IslandOperator
 
 
@@ -62,6 +64,29 @@ class RebuildIsland(ChangingOperator):
         live.raise_if_held(island.data)
 
 
+class Regenerate(ChangingOperator):
+    """Make new land from the same settings, in place of what an earlier release made. Undo brings that back"""
+
+    bl_idname = "island.regenerate"
+    bl_label = "Regenerate"
+
+    replace_unproven: BoolProperty(
+        name="Replace Unproven Chunks",
+        description="Also replace chunks that release 0.2.0 took for edited, whether or not they were",
+        options={"SKIP_SAVE"},
+    )
+
+    def act(self, context: Any, island: Any) -> None:
+        migration.upgrade(island.data)
+        if island.data.island.is_world:
+            streaming.regenerate(island, self.replace_unproven)
+            return
+        live.finish_all()
+        older_land.drop(island.data)
+        live.request(island.data)
+        live.raise_if_held(island.data)
+
+
 class KeepMesh(ChangingOperator):
     """Keep the mesh as it is, and drop its island settings"""
 
@@ -107,4 +132,4 @@ class CancelBuild(bpy.types.Operator):
         return {"FINISHED"}
 
 
-CLASSES = AddIsland, NewSeed, RebuildIsland, KeepMesh, SetUpScene, CancelBuild
+CLASSES = AddIsland, NewSeed, RebuildIsland, Regenerate, KeepMesh, SetUpScene, CancelBuild

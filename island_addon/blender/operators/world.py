@@ -15,6 +15,7 @@ from ..islands import active_island, add_world
 from ..staging.flight import fly_over
 from ..storage.properties import operator_options
 from ..storage.stored import read_group, read_settings
+from ..sync import guards
 from ..ui.rows import draw_rows
 from ..world import filling, streaming
 from .base import DECLARED, AddingOperator, ChangingOperator, IslandOperator
@@ -63,6 +64,7 @@ class FreezeRegion(ChangingOperator):
         return context.window_manager.invoke_props_dialog(self)
 
     def act(self, context: Any, island: Any) -> None:
+        guards.refuse_older_world(island.data)
         count = filling.freeze(island, read_settings(island.data.island), read_group(self, Region).places())
         self.report({"INFO"}, f"Froze {count} chunks")
 
@@ -88,6 +90,7 @@ class ExportRegion(Exporter):
 
     def steps(self, island: Any, path: Path, options: Any) -> Steps[str]:
         blueprint = source_of(island)
+        guards.refuse_older_world(island.data)
         if not math.isclose(*blueprint.scale, rel_tol=1e-4):
             raise ValueError("A world's scale must be equal on all axes")
         return region_steps(blueprint.settings.updated({"size": blueprint.width}), path, options)

@@ -1,6 +1,6 @@
 """The one place where data-blocks are made, freed and tied together. Each such change is reported to `undo`."""
 
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any
 
@@ -9,6 +9,7 @@ import bpy
 from . import undo
 
 ROLE = "island_role"  # custom property that finds a shared data-block again, whatever it is renamed to
+VERSION = "island_version"
 
 
 def new(kind: str, *arguments: Any) -> Any:
@@ -63,15 +64,24 @@ def scratch_object(mesh: Any) -> Iterator[Any]:
         yield scratch
 
 
-def shared(collection: Any, role: str, make: Callable[[str], Any]) -> Any:
-    """The file's one data-block for this role, made on first use."""
+def shared(collection: Any, role: str, make: Callable[[str], Any], steps: Sequence[Callable[[Any], None]] = ()) -> Any:
+    """The file's one data-block for this role, made on first use. `steps` are as for `upgrade`."""
     # A user's copy has the role too, but not the name.
     marked = [each for each in collection if each.get(ROLE) == role and not each.library]
     block = min(marked, key=lambda each: each.name != role, default=None)
     if block is None:
         block = make(role)
         block[ROLE] = role
+    upgrade(block, steps)
     return block
+
+
+def upgrade(block: Any, steps: Sequence[Callable[[Any], None]]) -> None:
+    """Each step leads to the next version, from 1. They edit the block, so the user's own changes stay."""
+    if block.get(VERSION, 0) <= len(steps):
+        for step in steps[block.get(VERSION, 1) - 1 :]:
+            step(block)
+        block[VERSION] = len(steps) + 1
 
 
 def keep_shared() -> None:

@@ -7,9 +7,10 @@ import numpy as np
 from mathutils import Matrix
 
 from ...core.handwork.affine import transformed
-from ...core.inputs import Guides, Lines
+from ...core.inputs import Guides
 from ...core.raster.grid import Reals
 from ..geometry.splines import add_spline, spline_points
+from ..storage.stored import quietly
 from . import blocks, family, undo
 from .marks import GUIDE
 
@@ -33,7 +34,7 @@ def relist(mesh: Any, guides: list[Any]) -> bool:
     return changed
 
 
-def read_lines(mesh: Any) -> dict[str, Lines]:
+def read_lines(mesh: Any) -> dict[str, Any]:
     if not (guides := listed(mesh)):
         return {}
     curves: dict[str, list[Reals]] = {name: [] for name in KINDS.values()}
@@ -43,6 +44,20 @@ def read_lines(mesh: Any) -> dict[str, Lines]:
         for points in map(spline_points, guide.data.splines):
             curves[KINDS[guide[GUIDE]]].append(transformed(matrix, points))
     return Guides(**curves).lines(mesh.island.size)
+
+
+def pin_ridges(mesh: Any) -> None:
+    """Gives the highest point of the drawn ridges the island's Height. Later edits count from there."""
+    top = max((float(each.values[:, 2].max()) for each in read_lines(mesh).get("ridges", ())), default=0)
+    with quietly():
+        blocks.assign(mesh.island.ridges, drawn_peak=top if top > 5e-5 else 0)
+
+
+def follow_ridges(mesh: Any) -> None:
+    """A first stroke lands on whatever ground is there, and should still make a mountain."""
+    ridges = [each for each in listed(mesh) if each[GUIDE] == "RIDGE" and each.data.splines]
+    if any(each.mode == "EDIT" for each in ridges) and not mesh.island.ridges.drawn_peak:
+        pin_ridges(mesh)
 
 
 def add_guide(island: Any, kind: str, lines: Iterable[Reals] = (), smooth: bool = True) -> Any:

@@ -15,8 +15,8 @@ from ...core.raster.grid import Field
 from . import blocks
 from .family import is_local
 
-SLOTS = "heightmap_data", "sculpting", "painting", "finest"
-MOST_REMEMBERED = 6
+SLOTS = "heightmap_data", "stored_land", "uplift", "sculpting", "painting", "finest"
+MOST_REMEMBERED = 8
 
 _remembered: dict[str, tuple[Data, ...]] = {}
 

@@ -4,6 +4,7 @@ The colour attribute goes straight into Base Color: through any other node glTF 
 Finer effects are therefore mixed in after the Principled shader, where the exporter ignores them.
 """
 
+from collections.abc import Iterable
 from typing import Any
 
 import bpy
@@ -13,6 +14,7 @@ from ..geometry.grid import FACETED, SCALE
 from ..parts import blocks
 from .nodes import Tree
 
+LAND = "Island Land"
 SHORE_DISTANCE = "shore_distance"
 OFFSET = "island_offset"  # of a chunk in its world, so that textures run on across borders
 SURF = "island_surf"
@@ -20,11 +22,18 @@ RIPPLES = "island_ripples"
 
 
 def land() -> Any:
-    return blocks.shared(bpy.data.materials, "Island Land", _make_land)
+    return blocks.shared(bpy.data.materials, LAND, _make_land, LAND_STEPS)
 
 
 def sea() -> Any:
     return blocks.shared(bpy.data.materials, "Island Sea", _make_sea)
+
+
+def upgrade(materials: Iterable[Any]) -> None:
+    """Those among them that are ours, or the user's copies of ours."""
+    for material in materials:
+        if material and material.get(blocks.ROLE) == LAND and not material.library:
+            blocks.upgrade(material, LAND_STEPS)
 
 
 class _Surface(Tree):
@@ -101,3 +110,21 @@ def _make_sea(name: str) -> Any:
     strength = tree.map_range(tree.setting(SURF), (0, 0.25), (0, 0.85))
     tree.finish_with(shader, tree.map_range(foam, (0, 0.16), (0, strength)), (0.85, 0.88, 0.88, 1))
     return material
+
+
+def _level_water(material: Any) -> None:
+    """The mesh has the beds of lakes and rivers, which must shine as their surfaces would."""
+    tree = Tree(material.node_tree, keep=True)
+    for link in [each for each in material.node_tree.links if each.from_node.type == "BUMP"]:
+        shader, bump, (x, y) = link.to_socket, link.from_socket, link.from_node.location
+        wetness = tree.add("ShaderNodeAttribute", attribute_name="wetness")[2]
+        up = tree.add(
+            "ShaderNodeVectorTransform", {0: (0, 0, 1)}, vector_type="NORMAL", convert_from="OBJECT", convert_to="WORLD"
+        )[0]
+        level = tree.add("ShaderNodeMix", {0: wetness, 4: bump, 5: up}, data_type="VECTOR")[1]
+        material.node_tree.links.new(level, shader)
+        for column, socket in enumerate((wetness, up, level), -2):
+            socket.node.location = x + 200 * column, y + 600
+
+
+LAND_STEPS = (_level_water,)

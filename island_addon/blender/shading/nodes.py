@@ -8,9 +8,10 @@ import bpy
 
 
 class Tree:
-    def __init__(self, tree: Any) -> None:
+    def __init__(self, tree: Any, keep: bool = False) -> None:
         self._tree = tree
-        tree.nodes.clear()
+        if not keep:
+            tree.nodes.clear()
 
     @staticmethod
     def of(owner: Any) -> "Tree":

@@ -6,28 +6,52 @@ import re
 from contextlib import suppress
 from typing import Any
 
-from ...core.handwork.layers import tint
-from ...core.params.settings import FORMAT_VERSION
+from ...core.handwork.painting import tint
+from ...core.inputs import Inputs
+from ...core.params.settings import FORMAT_VERSION, Ridges, Settings
 from ..geometry import arrays, colors
 from ..geometry.grid import UV_MAP, checksums_of, grid_of, written_heights
 from ..parts import family, guides, tiles, touch
 from ..parts.marks import CHUNK, GUIDE, SEA
 from ..parts.sea import FLOOR, HORIZON, LOOK, generated_layers, land_of
 from ..shading import materials
+from ..sync.sources import own_inputs
+from . import older_land
 from .build_record import built_settings
-from .stored import quietly, read_settings
+from .stored import assign_all, quietly, read_group
 
 
 def upgrade(mesh: Any) -> None:
     island = mesh.island
-    if island.format_version >= FORMAT_VERSION or not family.is_local(mesh):
+    if not family.is_local(mesh) or island.format_version > FORMAT_VERSION:
         return
-    if island.format_version < 2:
-        _keep_sharp_sites(mesh)
-    if island.is_world:  # the best clue to the settings of chunks that have no checksums
-        with suppress(ValueError):
-            island.built_from = json.dumps(read_settings(island).as_dict())
-    island.format_version = FORMAT_VERSION
+    if island.format_version < FORMAT_VERSION:
+        if island.format_version < 2:
+            _keep_sharp_sites(mesh)
+        if island.format_version < 4:
+            _pin_ridges(mesh)
+        assign_all(island, Settings)
+        island.format_version = FORMAT_VERSION
+    if older_land.is_older(mesh) and not island.is_world and island.stored_generator != island.generator:
+        older_land.note_origin(mesh, _inputs_at_hand(mesh))
+
+
+def _inputs_at_hand(mesh: Any) -> Inputs:
+    """A mask whose vertex group is missing must not cost the user the land."""
+    try:
+        return own_inputs(mesh)
+    except ValueError:
+        return Inputs(**guides.read_lines(mesh))
+
+
+def _pin_ridges(mesh: Any) -> None:
+    """Until format 4, the highest point of the drawn ridges always got the island's Height."""
+    island = mesh.island
+    guides.pin_ridges(mesh)
+    if island.built_from:
+        built = json.loads(island.built_from)
+        built["ridges"]["drawn_peak"] = read_group(island.ridges, Ridges).drawn_peak
+        island.built_from = json.dumps(built)
 
 
 def _keep_sharp_sites(mesh: Any) -> None:
@@ -39,8 +63,6 @@ def _keep_sharp_sites(mesh: Any) -> None:
                 island.sites.blend = 0
         if island.built_from:
             island.built_from = json.dumps(json.loads(island.built_from) | {"sites": {"blend": 0}})
-    with quietly():
-        island.sites.blend = island.sites.blend  # unassigned, it would follow a later release's default
 
 
 def upgrade_part(part: Any) -> None:

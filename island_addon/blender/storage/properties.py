@@ -60,6 +60,12 @@ def property_classes(group: type[Group], on_change: Callable[[Any], None]) -> li
         hidden: dict[str, Any] = {"options": {"HIDDEN"}}
         members |= {
             "format_version": bpy.props.IntProperty(description="0 on a mesh that is no island", **hidden),
+            "generator": bpy.props.IntProperty(default=1, description="The one that made the land", **hidden),
+            "stored_land": bpy.props.PointerProperty(
+                type=bpy.types.ID, description="Holds an earlier generator's land", **hidden
+            ),
+            "stored_from": bpy.props.StringProperty(description="What that land was made from", **hidden),
+            "stored_generator": bpy.props.IntProperty(description="The one that made that land", **hidden),
             "built_from": bpy.props.StringProperty(description="Settings of the last finished build", **hidden),
             "checksums": bpy.props.StringProperty(description="Of the data last written, to notice edits", **hidden),
             "heightmap_data": bpy.props.PointerProperty(
@@ -76,6 +82,9 @@ def property_classes(group: type[Group], on_change: Callable[[Any], None]) -> li
                 description="Digest of the last build's guides and layers", **hidden
             ),
             "sculpting": bpy.props.PointerProperty(type=bpy.types.ID, description="Holds sculpted heights", **hidden),
+            "uplift": bpy.props.PointerProperty(
+                type=bpy.types.ID, description="Holds sculpting that is eroded", **hidden
+            ),
             "painting": bpy.props.PointerProperty(type=bpy.types.ID, description="Holds painted colours", **hidden),
             "finest": bpy.props.PointerProperty(
                 type=bpy.types.ID, description="Holds weights and attributes from other resolutions", **hidden

@@ -89,6 +89,16 @@ def write_settings(island: Any, settings: Settings) -> None:
     island.format_version = FORMAT_VERSION
 
 
+def assign_all(properties: Any, group: type[Group]) -> None:
+    """Gives parameters that a file lacks today's defaults for good."""
+    with quietly():
+        for name in parameters(group):
+            if not properties.is_property_set(name):
+                setattr(properties, name, getattr(properties, name))
+    for name, inner in groups(group).items():
+        assign_all(getattr(properties, name), inner)
+
+
 def is_newer(mesh: Any) -> bool:
     """Whether a later release made it, which may have stored things that this one would lose."""
     return bool((island := stored(mesh)) and island.format_version > FORMAT_VERSION)

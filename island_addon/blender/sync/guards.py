@@ -9,6 +9,7 @@ from ..geometry import arrays
 from ..geometry.colors import COLOR
 from ..geometry.grid import UV_MAP, differs, grid_of, is_in_order, recorded_checksums
 from ..parts.family import is_local, users_of
+from ..storage.older_land import is_older
 from ..storage.stored import is_newer
 
 
@@ -32,6 +33,11 @@ def hold_for(error: ValueError | MemoryError) -> Hold:
 def refuse_newer(mesh: Any) -> None:
     if is_newer(mesh):
         raise ValueError(NEWER)
+
+
+def refuse_older_world(mesh: Any) -> None:
+    if is_older(mesh):
+        raise ValueError("An earlier release made this world, and new chunks would not meet it. Press Regenerate first")
 
 
 def locked(mesh: Any) -> Hold | None:

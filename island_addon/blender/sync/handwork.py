@@ -1,17 +1,21 @@
 """Turns heights and colours edited by hand into layers."""
 
+from contextlib import suppress
 from typing import Any
 
 import numpy as np
 
 from ...core.handwork.heightfield import as_heightfield
-from ...core.handwork.layers import sculpt_layer
+from ...core.handwork.sculpting import sculpt_layer
 from ...core.meshing.topology import vertex_positions
+from ...core.pipeline import channels_in
 from ...core.raster.grid import Field, Mask
 from ..geometry import arrays, colors
 from ..geometry import grid as meshes
 from ..parts import holders
+from ..storage.build_record import built_settings
 from . import transforms
+from .sources import read_inputs
 
 
 def capture(mesh: Any) -> bool:
@@ -42,8 +46,17 @@ def _keep_heights(mesh: Any, before: Field) -> Field | None:
     # Each resolution starts a new layer, so that none is ever blurred by resampling.
     stack = [each.values for each in holders.load(mesh.island.sculpting)]
     earlier = stack.pop() if stack and stack[-1].shape == (*before.shape, 3) else None
-    holders.store(mesh.island, "sculpting", [*stack, sculpt_layer(before, heights, size, earlier)])
+    holders.store(
+        mesh.island, "sculpting", [*stack, sculpt_layer(before, heights, _channels(mesh, before), size, earlier)]
+    )
     return heights
+
+
+def _channels(mesh: Any, heights: Field) -> Field:
+    with suppress(ValueError):  # a guide that gives no land must not cost the user their strokes
+        if built := built_settings(mesh.island):
+            return channels_in(built, read_inputs(mesh), heights)
+    return np.zeros_like(heights)
 
 
 def _keep_colors(mesh: Any, paint: Field, brushed: Mask) -> None:

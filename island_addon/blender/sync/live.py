@@ -16,7 +16,7 @@ from ...core.inputs import Inputs
 from ...core.params.settings import Settings
 from ..parts import guides, keeping, sea
 from ..staging import viewport
-from ..storage import migration
+from ..storage import migration, older_land
 from ..storage.build_record import built_settings, is_current
 from ..storage.stored import quietly, read_settings, stored, write_settings
 from ..world import streaming
@@ -62,6 +62,7 @@ def request(mesh: Any, at_once: bool = False, discard_edits: bool = False, input
         holds[uid] = hold
         return
     try:
+        guides.follow_ridges(mesh)
         settings = read_settings(island)
         if island.is_world:
             streaming.after_settings(mesh, settings)
@@ -77,6 +78,7 @@ def request(mesh: Any, at_once: bool = False, discard_edits: bool = False, input
         if inputs_only and island.built_inputs == digest and not was_waiting:
             return
         memory.require(BYTES_PER_VERTEX * settings.resolution**2, "This resolution", "Choose a lower one")
+        older_land.keep(mesh, inputs)
         at_once = at_once or bpy.app.background or _is_quick(settings, inputs)
     except ValueError as error:
         holds[uid] = guards.hold_for(error)

@@ -1,8 +1,10 @@
 """One rebuild of one mesh, as a series of short steps."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
+
+import numpy as np
 
 from ...core import pipeline
 from ...core.engine.steps import Steps, finish, part
@@ -10,11 +12,14 @@ from ...core.inputs import Inputs
 from ...core.meshing.topology import grid_topology
 from ...core.params.settings import Settings
 from ...core.raster.grid import REFERENCE, Field
+from ...core.terrain import Terrain
 from ..geometry import arrays, colors
 from ..geometry import grid as meshes
 from ..geometry.regrid import regrid
 from ..parts import holders, sea
+from ..shading import materials
 from ..staging import viewport
+from ..storage import older_land
 from ..storage.build_record import record_build
 from ..storage.stored import read_settings
 from . import guards
@@ -53,7 +58,7 @@ class Rebuild:
         if reordered or meshes.grid_of(self.find_mesh()) != grid:
             topology = yield from part(grid_topology(*grid), 0.9, 0.93)
             uvs_edited = yield from part(self._uvs_edited(), 0.93, 0.95)
-        layers, checksums = meshes.prepared(terrain)
+        layers, checksums = meshes.prepared(self._unmoved(terrain) if self.inputs.stored else terrain)
         yield 0.97
 
         mesh = self.find_mesh() if at_once else self._checked_mesh()
@@ -77,6 +82,14 @@ class Rebuild:
         mesh.pop(APPLIED, None)
         self._finish(mesh, terrain.heights)
 
+    def _unmoved(self, terrain: Terrain) -> Terrain:
+        """Stored land keeps even its last bits."""
+        heights, before = terrain.heights, meshes.written_heights(self.find_mesh())
+        if before is None or before.shape != heights.shape:
+            return terrain
+        is_same = np.abs(heights - before) <= 1e-6 * np.abs(before).max()
+        return replace(terrain, heights=np.where(is_same, before, heights))
+
     def _uvs_edited(self) -> Steps[bool]:
         if not (grid := meshes.grid_of(self.find_mesh())):
             return False
@@ -89,6 +102,8 @@ class Rebuild:
         settings = self.settings
         self._note_size(mesh, settings.size)
         mesh[meshes.FACETED] = float(settings.faceted)
+        if older_land.is_older(mesh):
+            materials.upgrade(mesh.materials)
         record_build(mesh.island, settings, self.inputs)
         sea.update(mesh, settings, heights)
 

@@ -7,6 +7,8 @@ from ..geometry.grid import grid_of
 from ..geometry.weights import read_weights
 from ..parts import guides, holders
 from ..parts.family import users_of
+from ..storage import older_land
+from ..storage.stored import read_settings
 
 
 def _erosion_mask(mesh: Any) -> Data | None:
@@ -18,12 +20,21 @@ def _erosion_mask(mesh: Any) -> Data | None:
     return Data(read_weights(mesh, name).reshape(grid.shape), "the erosion mask")
 
 
-def read_inputs(mesh: Any) -> Inputs:
+def own_inputs(mesh: Any) -> Inputs:
+    """Without any land from an earlier generator."""
     island = mesh.island
     return Inputs(
         heightmap=next(iter(holders.load(island.heightmap_data)), None),
         erosion_mask=_erosion_mask(mesh),
+        uplift=holders.load(island.uplift),
         sculpting=holders.load(island.sculpting),
         painting=holders.load(island.painting),
         **guides.read_lines(mesh),
     )
+
+
+def read_inputs(mesh: Any) -> Inputs:
+    inputs = own_inputs(mesh)
+    if mesh.island.stored_from or older_land.is_older(mesh):
+        return older_land.with_stored(mesh, read_settings(mesh.island), inputs)
+    return inputs

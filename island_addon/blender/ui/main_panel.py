@@ -5,18 +5,24 @@ from typing import Any
 
 import bpy
 
-from ...core.params.relevance import circumstances, controls
+from ...core.params.relevance import controls
 from ...core.params.settings import Settings
+from ...core.sources.kinds import traits_of
 from ..islands import active_island
 from ..operators.importing import ImportHeightmap
 from ..operators.presets import PresetGallery, PresetMenu
-from ..operators.terrain import AddIsland, CancelBuild, KeepMesh, NewSeed, RebuildIsland, SetUpScene
+from ..operators.terrain import AddIsland, CancelBuild, KeepMesh, NewSeed, RebuildIsland, Regenerate, SetUpScene
 from ..operators.world import AddWorld, FlyOver
+from ..parts import family, tiles
+from ..parts.marks import CHUNK
 from ..storage.build_record import is_current
+from ..storage.older_land import is_older
 from ..storage.stored import read_settings
 from ..sync import guards, live
 
 CHARACTER_WIDTH = 6.4  # pixels, generously
+OLDER_LAND = "This land is kept as it is. A change of seed, shape or erosion makes new land; Undo brings this back."
+OLDER_WORLD = "Its chunks are kept as they are, and no new ones come, until you regenerate it."
 
 
 class IslandPanel(bpy.types.Panel):
@@ -38,6 +44,8 @@ class MainPanel(IslandPanel):
             return
         mesh = island.data
         _draw_hold(layout, context, mesh)
+        if is_older(mesh) and not mesh.library:
+            _draw_older(layout, context, island)
         main = layout.column()
         main.enabled = not guards.locked(mesh)
         row = main.row(align=True)
@@ -47,7 +55,7 @@ class MainPanel(IslandPanel):
         row.prop(mesh.island, "seed")
         row.operator(NewSeed.bl_idname, text="", icon="FILE_REFRESH")
         column = main.column(align=True)
-        shown = controls(Settings, mesh.island, circumstances(mesh.island, mesh.island.is_world))
+        shown = controls(Settings, mesh.island, traits_of(mesh.island, mesh.island.is_world))
         for name in "resolution", "size", "height":
             if name in shown:
                 column.prop(mesh.island, name)
@@ -77,15 +85,29 @@ def current_hold(mesh: Any) -> guards.Hold | None:
     return guards.Hold("The mesh does not show these settings yet.")
 
 
+def _notice(layout: Any, context: Any, title: str, icon: str, text: str) -> Any:
+    box = layout.box()
+    lines = box.column(align=True)
+    lines.label(text=title, icon=icon)
+    width = (context.region.width / context.preferences.system.ui_scale - 65) / CHARACTER_WIDTH
+    for line in textwrap.wrap(text, max(int(width), 12)):
+        lines.label(text=line, translate=False)
+    return box
+
+
+def _draw_older(layout: Any, context: Any, island: Any) -> None:
+    is_world = island.data.island.is_world
+    box = _notice(layout, context, "From an earlier release", "INFO", OLDER_WORLD if is_world else OLDER_LAND)
+    box.operator(Regenerate.bl_idname)
+    if is_world and (count := sum(tiles.UNPROVEN in each[CHUNK] for each in family.parts_of(island, CHUNK))):
+        _notice(box, context, f"{count} may be edited", "QUESTION", "Regenerate keeps those, which will not fit.")
+        box.operator(Regenerate.bl_idname, text="Regenerate Those Too").replace_unproven = True
+
+
 def _draw_hold(layout: Any, context: Any, mesh: Any) -> None:
     if not (hold := current_hold(mesh)):
         return
-    box = layout.box()
-    lines = box.column(align=True)
-    lines.label(text="Mesh left unchanged", icon="ERROR")
-    width = (context.region.width / context.preferences.system.ui_scale - 65) / CHARACTER_WIDTH
-    for line in textwrap.wrap(hold.reason, max(int(width), 12)):
-        lines.label(text=line, translate=False)
+    box = _notice(layout, context, "Mesh left unchanged", "ERROR", hold.reason)
     if hold.discardable:
         box.operator(RebuildIsland.bl_idname, text="Discard Edits and Rebuild").discard_edits = True
         box.operator(KeepMesh.bl_idname)

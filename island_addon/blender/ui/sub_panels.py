@@ -3,15 +3,18 @@
 from collections.abc import Iterator
 from typing import Any
 
-from ...core.params.relevance import circumstances, controls, matters
+from ...core.params.relevance import controls, matters
 from ...core.params.schema import groups, parameters
 from ...core.params.settings import Settings, coast_dimension
+from ...core.params.traits import Has
+from ...core.sources.kinds import traits_of
 from ..islands import active_island
-from ..operators.art import ClearLayer, DrawGuide, MakeEditable
+from ..operators.art import ClearLayer, DrawGuide, ErodeSculpting, MakeEditable
 from ..operators.exporting import ExportGameMesh, ExportHeightmap
 from ..operators.world import ExportRegion, FreezeRegion
 from ..parts import guides
 from ..parts.marks import GUIDE
+from ..storage.older_land import is_older
 from ..sync import guards
 from .main_panel import IslandPanel
 from .rows import draw_rows
@@ -19,10 +22,10 @@ from .rows import draw_rows
 GROUPS = groups(Settings)
 
 
-def _now(context: Any) -> set[str]:
+def _now(context: Any) -> Has:
     island = active_island(context)
-    drawn = [each[GUIDE] for each in guides.listed(island.data) if each.data.splines]
-    return circumstances(island.data.island, island.data.island.is_world, drawn)
+    drawn = [guides.KINDS[each[GUIDE]] for each in guides.listed(island.data) if each.data.splines]
+    return traits_of(island.data.island, island.data.island.is_world, drawn, is_older(island.data))
 
 
 def _stages(context: Any, section: str) -> list[str]:
@@ -109,6 +112,7 @@ class ArtPanel(SubPanel):
             for value in values:
                 setattr(buttons.operator(operator.bl_idname, text=value.title()), option, value)
         if island.data.island.erosion.enabled:
+            layout.operator(ErodeSculpting.bl_idname, icon="MOD_FLUIDSIM")
             layout.label(text="Erosion mask")
             layout.prop_search(island.data.island, "erosion_mask", island, "vertex_groups", text="")
 

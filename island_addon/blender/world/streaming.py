@@ -8,16 +8,17 @@ import bpy
 from mathutils import Vector
 
 from ...core.engine.steps import Task
-from ...core.params.settings import Settings
+from ...core.params.settings import GENERATOR, Settings
 from ...core.world import chunks
-from ..parts import keeping
+from ..parts import blocks, family, keeping, tiles
+from ..parts.marks import CHUNK
 from ..parts.tiles import Place
+from ..shading import materials
 from ..staging import viewport
-from ..storage import migration
+from ..storage import migration, older_land
 from ..storage.stored import read_settings
 from ..sync import guards, render_job
 from . import filling
-from .thawing import thaw
 
 SLICE = 0.015
 IDLE = 0.1
@@ -58,6 +59,8 @@ def update(world: Any, point: tuple[float, float], deadline: float) -> bool:
     """Work until the world is complete, and return True, or until the deadline passes."""
     keeping.follow()
     migration.upgrade(world.data)
+    if older_land.is_older(world.data):  # new chunks would not meet its own
+        return True
     try:
         settings = read_settings(world.data.island)
         stream = _stream(world, settings, point)
@@ -107,9 +110,17 @@ def complete(scene: Any, depsgraph: Any = None) -> None:
 
 def after_settings(mesh: Any, settings: Settings) -> None:
     filling.check_fits(settings)
-    for world in keeping.terrains():
-        if world.data == mesh:
-            thaw(world, settings)
+    after_change(bpy.context.scene)
+
+
+def regenerate(world: Any, replace_unproven: bool) -> None:
+    """Lets today's generator replace the chunks that are not the user's."""
+    for tile in family.parts_of(world, CHUNK):
+        if replace_unproven and family.is_local(tile) and tile[CHUNK].pop(tiles.UNPROVEN, False):
+            tiles.record_as_made(tile)
+        materials.upgrade(slot.material for slot in tile.material_slots)
+    blocks.assign(world.data.island, generator=GENERATOR)
+    keeping.doubt()
     after_change(bpy.context.scene)
 
 
