@@ -32,6 +32,7 @@ class Land(NamedTuple):
 def resized(window: Window, land: Land) -> Land:
     """Dry land, at other samples of the same rectangle."""
     ground = resample(land.ground, window.shape, cubic=window.cells > 0.7 * land.window.cells)
+    ground = np.maximum(ground, land.ground.min())  # or the foot of a cliff would overshoot the seabed
     sediment, hardness = (
         resample(np.ascontiguousarray(each), window.shape, cubic=False) for each in (land.sediment, land.hardness)
     )

@@ -13,13 +13,13 @@ class Island:
     RIDGE_SPREAD = 1.3  # factor on the ridges' width, which gives them foothills
     RIDGE_WANDER = 1.3  # cells that noise moves the crests
     RISE = 0.22  # share of the way inland at which the land has half its height
-    ROOM = 0.4, 0.7  # share of its height that a ridge lacks at the coast, and how far inland it has all
+    ROOM = 0.55, 0.8  # share of its height that a ridge lacks at the coast, and how far inland it has all
     BUMPS = 0.2  # at full Detail
     RUGGEDNESS = 1.0  # with the lowlands fully made
     BENCH = 0.035  # height to which the coast keeps its slope
     S_CURVE = 0.88  # share of the height that follows one, which flattens low ground and broadens the massif
     LOWLAND_SHARE = 0.3  # of the land, which is put on the foot of that curve
-    FOOT = 0.13
+    FOOT = 0.14
 
 
 class Plain:
@@ -35,19 +35,19 @@ class Continent:
 
 
 class Valleys:
-    ROUNDS = 3, 2, 2  # of routing and grading, on a quarter, a half and all of the survey's samples
+    ROUNDS = 2, 2, 2  # of routing and grading, on a quarter, a half and all of the survey's samples
     RELAXATION = 0.85  # share of the way to the graded land that one round goes
     # The hillslope limit, in heights a size: a base, and parts that follow the source's height and slope.
     HILLSLOPE = 0.7, 26, 1
-    STEEPEST = 5.5  # which it levels off at, unless a source that keeps its layout is steeper
-    CRAGS = 0.5  # share of a summit's height above which uplift makes up for erosion
+    STEEPEST = 5.75  # which it levels off at, unless a source that keeps its layout is steeper
+    CRAGS = 0.58  # share of a summit's height above which uplift makes up for erosion
     HEAD_SLOPE = 3  # of a channel's head, against that limit
     CHANNEL_AREA = 2.5e-6, 2.4e-3  # at which channels begin to flatten, in lowland and under the peak
     CHANNEL_POWER = 4  # of the height, that the area goes with between those
-    CONCAVITY = 0.5
+    CONCAVITY = 0.485
     BUMPS = (0, 6, 2.2), 0.5, 0.3  # spectrum, and size against the slope and the hillslope limit
     SKEW = (3, 16, 7), 1.1  # spectrum and cells of the warp that keeps valleys off the grid's axes
-    SUMMIT_REACH = 0.06  # within which erosion keeps the source's highest point
+    SUMMIT_REACH = 0.07  # within which erosion keeps the source's highest point
     EXIT_DEPTH = 0.85, 3e-3  # share of its height that a river loses at an open edge, and the area that loses half that
     AGGRADED_SLOPE = 0.4  # of a filled hollow, against a graded river
     GIVEN_WEAR = 0.7  # share of the planned wear that a source which keeps its layout gets
@@ -57,6 +57,7 @@ class Valleys:
 class Floors:
     CHANNEL_AREA = 4e-4, 2.5e-3  # from no floor to a whole one
     THICKNESS = 0.45, 0.04  # against the root of the area, and at most
+    STEEPEST = 2.4  # heights a size
     PLANATION = 2.3  # height to which rivers plane the slopes, against that thickness
     ROUNDED = 0.1, 0.02  # heights below which soil creep rounds the hills
     BURIED_RELIEF = 0.1  # share that shows through, so that rivers keep to the valley under them
@@ -84,8 +85,8 @@ class Gullies:
     BUMPS = 0, 6, 2.2
     BLUR = 0.12  # share of the cut that is smoothed
     LOWLAND = 0.8, (0.03, 0.2)  # share of the depth that low ground gets, and the heights over which that grows to all
-    CRAGS = 0.5, (8.5, 12)  # what the steepest ground gets besides, and from which slopes, in heights a size
-    FAINTEST = 0.1  # depth that is worth routing water for
+    CRAGS = 0.4, (8.5, 12)  # what the steepest ground gets besides, and from which slopes, in heights a size
+    FAINTEST = 0.2  # depth that is worth routing water for
 
 
 class Rock:
@@ -96,7 +97,7 @@ class Rock:
     PATCHES = 0.6, 1.3  # of that, from soft rock to hard
     OUTCROPS = -0.3, 0.9  # and from hidden beds to bare ones
     FOLDS = (4, 90, 30)
-    MOST_SPARED = 0.22  # height that a patch keeps above the soft rock
+    MOST_SPARED = 0.18  # height that a patch keeps above the soft rock
     CHANNEL_HARDNESS = 0.3  # share of a patch's effect that a river feels
 
 
@@ -108,10 +109,11 @@ class Shore:
 
 
 class Lakes:
-    RADIUS = 0.018, 0.045  # least, and what Lake Size adds
-    DEPTH = 0.035
+    RADIUS = 0.02, 0.055  # least, and what Lake Size adds
+    DEPTH = 0.048
     HIGHEST_SILL = 0.008
-    SHALLOWEST = 0.004  # a hollow with less water is only a damp place
+    SHALLOWEST = 0.001  # a hollow with less water is only a damp place
+    ALWAYS_FULL = 0.09, 0.008  # depth and area below which a hollow fills whatever its catchment
     CATCHMENT = 0.8  # area of lake that one of dry land can feed
     TERMINAL = 0.012  # share of land without an outlet that lies under its lowest lake
     IMPORT_SILT = 0.008  # most that a real hollow is filled

@@ -13,7 +13,7 @@ from ..hydrology.dry_cells import DryCells
 from ..hydrology.routing import steepest_descent
 from ..raster.arithmetic import mix, ramp, smoothstep
 from ..raster.edges import Edges
-from ..raster.filters import soften, steepness
+from ..raster.filters import soften, softened, steepness
 from ..raster.grid import Field, banded
 from ..raster.indexing import gather
 from ..raster.resampling import resample, resampled, whole
@@ -47,8 +47,8 @@ def prospect(domain: Domain, plan: Valleys) -> Prospect:
     least, heights = Tuning.LOWLAND
     depth = (least + (1 - least) * smoothstep(*heights, plan.uneroded)) * smoothstep(0.005, 0.035, plan.ground)
     above_floor = plan.ground - plan.bed - 0.2 * np.sqrt(plan.bed_area)
-    depth *= smoothstep(-0.008, 0.012, domain.edges.filtered(soften, above_floor, 1))
-    slope = domain.edges.filtered(lambda each: soften(each, 2), steepness(plan.ground), 2) * plan.window.cells
+    slope = softened(domain.edges, steepness(plan.ground), 2) * plan.window.cells
+    depth *= np.maximum(smoothstep(-0.008, 0.012, softened(domain.edges, above_floor)), ramp(3, 5, slope))
     depth *= 1 + Tuning.CRAGS[0] * ramp(*Tuning.CRAGS[1], slope)
     return Prospect(plan.window, depth, worn_nearby(domain.edges, plan.uneroded, plan.ground))
 
@@ -67,7 +67,7 @@ def cut_gullies(
     strength = whole(window.view(outlook.depth * level.depth, outlook.window, cubic=False))
     bumps = pattern(seed, f"gullies {window.cells:.0f}", window, edges, Tuning.BUMPS)
     heights = banded(lambda ground, bumps, slope: ground + bumps * slope * level.bumps, ground, bumps, slope)
-    margin = MARGIN if edges is Edges.WRAPPED else 2
+    margin = MARGIN if edges is Edges.WRAPPED else 0
     heights, limit = edges.padded(heights, margin), edges.padded(slope, margin) * level.hillslope
     land = DryCells.of(edges.padded(strength, margin) > Tuning.FAINTEST)
     for number in range(level.cuts):
@@ -76,10 +76,11 @@ def cut_gullies(
         heights.ravel()[land.cells] = incise(heights, network, gather(heights, land.cells), level.rate, level.rounds)
     yield 0.75
     cut = ground - edges.cropped(slide(slide(heights, limit), limit), margin)
-    smooth = edges.filtered(soften, cut, 1)
-    broad = edges.filtered(
-        lambda each: soften(each, level.breadth), resample(smooth, window.halved().shape, cubic=False), level.breadth
-    )
+    if not margin:  # the outermost cells have no neighbours to drain to
+        cut[[0, -1]] = cut[[1, -2]]
+        cut[:, [0, -1]] = cut[:, [1, -2]]
+    smooth = softened(edges, cut)
+    broad = softened(edges, resample(smooth, window.halved().shape, cubic=False), level.breadth)
 
     def formula(cut: Field, smooth: Field, broad: Field, strength: Field) -> Field:
         return (mix(cut, smooth, Tuning.BLUR) - broad) * strength

@@ -12,7 +12,7 @@ from ..fields.patterns import pattern
 from ..hydrology.flow import Flow
 from ..raster.arithmetic import between, mix, positive, ramp, smoothstep
 from ..raster.edges import Edges
-from ..raster.filters import blurs, dilate, soften, steepness
+from ..raster.filters import blurs, dilate, soften, softened, steepness
 from ..raster.grid import Field, Mask
 from ..raster.indexing import indices_of
 from ..raster.resampling import interpolate, resample
@@ -73,7 +73,9 @@ def plan_valleys(seed: int, domain: Domain, keeps_layout: bool, uneroded: Field)
     channel = smoothstep(*Floors.CHANNEL_AREA, np.minimum(area, flow.counts * (Floors.CHANNEL_AREA[0] / 3)))
     channel[flow.ends] = 1
     bed, bed_area = (flow.paths.solve(channel * each, 1 - channel) for each in (flow.take(ground), area))
-    return Valleys(whole, uneroded, ground, flow.grid(area), flow.grid(bed, ground), flow.grid(bed_area))
+    return Valleys(
+        whole, uneroded, ground, flow.grid(area), flow.grid(bed, np.minimum(0.5 * ground, ground)), flow.grid(bed_area)
+    )
 
 
 def stretched(plan: Valleys, uneroded: Field) -> Valleys:
@@ -138,8 +140,11 @@ def _graded(
     if setting.sinks is not None:
         dry &= resample(setting.sinks, window.shape, cubic=False) < 0.5
     channel_cells = resample(setting.channel_area, window.shape, cubic=False) * window.cells**2
+    walls = domain.walls(window.shape)
     for number in range(rounds):
-        flow = Flow(ground, dry, domain, seed + number, drained=not number or window == domain.window)
+        flow = Flow(
+            ground, dry, domain, seed + number, drained=number == (rounds - 1 if window == domain.window else 0)
+        )
         yield 0.5
         bound, ends = flow.take(source), indices_of(flow.ends)
         relative_area = 1 + (flow.counts - 0.5) / flow.take(channel_cells)
@@ -152,10 +157,15 @@ def _graded(
             counts = flow.counts[ends]
             below = np.minimum(below, bound[ends] * (1 - depth * counts / (counts + half_area * window.cells**2)))
         bound[ends] = np.minimum(bound[ends], below + rise[ends])
-        levels = flow.paths.lowest(bound, rise)
+        target = flow.grid(levels := flow.paths.lowest(bound, rise), source)
         if setting.fills_hollows and window == domain.window:  # with plains that slope toward their outlets
-            levels = -flow.paths.lowest(-levels, rise * -Tuning.AGGRADED_SLOPE)
-        target = flow.grid(levels, source)
+            plains = flow.grid(-flow.paths.lowest(-levels, rise * -Tuning.AGGRADED_SLOPE), source)
+            smooth = softened(edges, plains, 2)
+            target = np.maximum(target, mix(target, smooth, ramp(0, 0.01, plains - target)))
+        if walls is not None:  # the far side of a divide is worn like this one
+            own = (~walls).astype(np.float32)
+            worn = soften(_share(target, source) * own, 3) / (soften(own, 3) + 1e-6)
+            target = np.where(walls & (source > 0), source * np.maximum(worn, np.float32(0.5)), target)
         limits = edges.padded(hillslope, 3)
         target = edges.cropped(slide(slide(edges.padded(target, 3), limits), limits), 3)
         ground = mix(ground, target, Tuning.RELAXATION)
@@ -178,7 +188,7 @@ def _with_summits(domain: Domain, source: Field, ground: Field) -> Field:
 
     wanted, found = tops(source), tops(ground)
     gain = 1 + ((wanted + 0.05) / (found + 0.05) - 1) * smoothstep(0.12, 0.5, wanted)
-    gain = domain.edges.filtered(lambda each: soften(each, reach), np.minimum(gain, np.float32(3)), reach)
+    gain = softened(domain.edges, np.minimum(gain, np.float32(3)), reach)
     gain = 1 + (gain - 1) * ramp(Tuning.CRAGS, 1, ground / (found + 1e-6))
     return np.where(source > 0, ground * gain, source)
 

@@ -78,7 +78,7 @@ def shape_shore(shore: Shore, edges: Edges, coastal: Coastal, land: Land) -> Lan
         # Any sheerer, and a cliff would follow the grid in stair steps.
         spared = clamp((ground - cliff) / (0.5 * cliff + 0.02) + 1)
         # Waves take what is lower than the cliff, and what they spare stands tall.
-        ground = ground + cliff * (spared * spared * (3 - 2 * spared) * (0.7 + 1.1 * clamp(1 - ground * 2.5)) - 0.7)
+        ground = ground + cliff * (spared * spared * (3 - 2 * spared) * (0.7 + 0.85 * clamp(1 - ground * 2.5)) - 0.7)
         # Waves spread sand into smooth, gentle arcs.
         ground += (graded * 0.35 - ground) * (beach * (0.9 * berm**2) / (berm**2 + ground * ground))
         dry = positive(ground)

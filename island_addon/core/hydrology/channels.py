@@ -72,7 +72,9 @@ def mark_steep_water(gradient: float, water: Field, rapids: Field) -> None:
 
 def _nearest(rivers: RiverNetwork, window: Window, edges: Edges, bank: float) -> tuple[Index, Index, Field, Field]:
     """The cells of rivers and banks, each with its nearest segment, its place along that and its distance."""
-    nodes = indices_of(rivers.steps != 0)
+    offsets = rivers.points - complex(window.west + window.width / 2, window.south + window.depth / 2)
+    is_about = np.maximum(np.abs(offsets.real), np.abs(offsets.imag)) < max(window.width, window.depth) / 2 + 0.2
+    nodes = indices_of(is_about & (rivers.steps != 0))
     starts, ends = (window.in_cells(each[nodes]) for each in (rivers.points, rivers.points + rivers.steps))
     if edges is Edges.WRAPPED:
         laps: Points = (
@@ -92,7 +94,8 @@ def _nearest(rivers: RiverNetwork, window: Window, edges: Edges, bank: float) ->
             segments = group[each.batch]
             distance = np.sqrt(each.distance2)
             nearness = (reach[segments, None, None] - distance).ravel()
-            near = indices_of(nearness > 0)
+            # Ahead of a segment lies the next, so it needs only the wedge that a bend opens between them.
+            near = indices_of((nearness > 0) & (each.beyond2 < 0.2 * each.distance2 + 0.3).ravel())
             cells, own = gather(each.cells(window.columns), near), gather(nodes[segments], near // distance[0].size)
             found.append((cells, own, *(gather(values, near) for values in (each.along, distance, nearness))))
     cells, nodes, along, distance, nearness = (np.concatenate(each) for each in zip(*found, strict=True))

@@ -16,7 +16,7 @@ from .flow import Flow
 from .lakes import Lake, as_lake, find_pools, flood
 from .rivers import RiverNetwork, trace_rivers
 
-TILT = 0.01  # share of the ground under a silted flat or a level site that water still feels
+TILT = 0.002  # share of the ground under a silted flat or a level site that water still feels
 
 
 class Drainage(NamedTuple):
@@ -38,7 +38,7 @@ def survey_drainage(
     dry = land.ground > 0
     flow = Flow(ground, dry, domain, seed)
     yield 0.4
-    pools = find_pools(flow, ground)
+    pools = find_pools(flow, domain.window, ground)
     lakes, in_lake = tuple(as_lake(each, domain, ground) for each in pools), np.zeros(ground.shape, np.bool_)
     for pool in pools:
         in_lake.ravel()[pool.cells] = True

@@ -35,6 +35,9 @@ class Flow:
         self._network, self._levels = steepest_descent(self._heights, land, jitter), None
         if drained:
             self._network, self._levels = drain(self._heights, self._network)
+        if self._levels is not None and walls is not None:  # a nook that is walled off must not fill to the top
+            ground = gather(self._heights, land.cells)
+            self._levels = np.where(self._levels - ground > WALL / 2, ground, self._levels)
         self.receivers = self._network.receivers()
         self.cells = land.cells  # flat indices
         if self.edges is not Edges.SEA:

@@ -30,7 +30,7 @@ class Lake(NamedTuple):
     reach: Field  # above 0.5 where ground below the level is under this lake
 
 
-def find_pools(flow: Flow, ground: Field) -> list[Pool]:
+def find_pools(flow: Flow, window: Window, ground: Field) -> list[Pool]:
     """A hollow fills to its brim if its catchment can feed so large a lake, and otherwise as far as that goes."""
     heights = flow.take(ground)
     pools = []
@@ -38,6 +38,8 @@ def find_pools(flow: Flow, ground: Field) -> list[Pool]:
         under = indices_of((flow.levels == level) & (heights < level))
         fed = int(Tuning.CATCHMENT * (float(gather(flow.counts, under).max()) - len(under)))
         beds = gather(heights, under)
+        if level - beds.min() < Tuning.ALWAYS_FULL[0] and len(under) < Tuning.ALWAYS_FULL[1] * window.cells**2:
+            fed = len(under)
         level = level if fed >= len(under) else float(np.partition(beds, max(fed, 0))[max(fed, 0)])
         pools.append(Pool(level, gather(flow.cells, under[beds <= level]), fed < len(under)))
     if flow.sink is not None:

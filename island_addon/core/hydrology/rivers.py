@@ -83,7 +83,11 @@ def trace_rivers(
     if springs:
         at = window.in_cells(np.array(springs))
         is_spring = np.isin(flow.cells, np.rint(at.imag) * window.columns + np.rint(at.real))
-        area = area + flow.paths.accumulate(is_spring * np.float32(1.5 * least))
+    # A lake has an outlet, however little flows into it.
+    is_lake = np.append(gather(in_lake, flow.cells), False)
+    is_fed = is_spring | (is_lake[:-1] & ~gather(is_lake, flow.receivers[:-1]) & (area < least) & (flow.counts > 4))
+    if is_fed.any():
+        area = area + flow.paths.accumulate(is_fed * np.float32(1.5 * least))
     chosen = indices_of(area > (least if water.rivers else math.inf))
     places, steps = flow.course(chosen)
 
@@ -94,9 +98,7 @@ def trace_rivers(
     area, places = np.append(area[chosen], area[chosen[ends]]), np.append(places, (places + steps)[ends])
     tree = _Tree(np.append(onward, mouths), area, period)
     brim = np.append(flow.levels[chosen], positive(flow.heights_below(chosen[ends])))
-    is_still, is_spring = (
-        np.append(each[chosen], np.zeros(len(ends), np.bool_)) for each in (gather(in_lake, flow.cells), is_spring)
-    )
+    is_still, is_spring = (np.append(each[chosen], np.zeros(len(ends), np.bool_)) for each in (is_lake, is_spring))
 
     # A stream shows from where it has left the steep slopes behind, and starts thin.
     slope = (

@@ -42,7 +42,7 @@ class Network:
         return FlowPaths(self.receivers()).areas()
 
     def distances(self) -> Field:
-        stride = np.abs(self.targets - self.land.cells)
+        stride = np.abs(np.subtract(self.targets, self.land.cells, dtype=np.int32, casting="unsafe"))
         diagonal = (stride > 1) & (stride != self.land.width)
         return diagonal * np.float32(math.sqrt(2) - 1) + np.float32(1)
 

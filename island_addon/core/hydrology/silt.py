@@ -1,4 +1,4 @@
-"""Hollows lake basins out of some valleys, and lets every other hollow silt up to its brim."""
+"""Lets every hollow silt up to its brim, and then deepens some valleys into basins for lakes."""
 
 from typing import NamedTuple
 
@@ -19,11 +19,6 @@ from .flow import Flow
 NO_SILT = -1
 
 
-class Basins(NamedTuple):
-    depth: Field
-    centres: tuple[int, ...]  # flat indices
-
-
 class Silt(NamedTuple):
     window: Window
     basins: Field  # depth
@@ -32,14 +27,14 @@ class Silt(NamedTuple):
 
 def choose_basins(
     seed: int, count: int, lake_size: float, domain: Domain, planned: Field, area: Field, taken: Field | None
-) -> Basins:
-    """Prefers the gentle floors of large valleys, clear of the sea and of each other."""
+) -> Field:
+    """Their depths. It prefers the gentle floors of large valleys, clear of the sea and of each other."""
     window, depth = domain.window, np.zeros(planned.shape, np.float32)
     # A large domain has larger lakes, and as many to each of its parts.
     breadth = max(1, window.width / 3)
     radius = (Tuning.RADIUS[0] + Tuning.RADIUS[1] * lake_size) * window.cells * breadth
     if not count:
-        return Basins(depth, ())
+        return depth
     free = (planned > 0.004) if taken is None else (planned > 0.004) & (dilate(taken, 6) == 0)
     free[[0, -1]] = free[:, [0, -1]] = False
     if (walls := domain.walls(window.shape)) is not None:
@@ -58,8 +53,9 @@ def choose_basins(
         / (slope + 1)
         * np.exp(0.3 * gather(noise, cells))
     )
-    centres: list[int] = []
-    while len(centres) < count * breadth**2 and len(cells) and score[best := score.argmax()] > 0:
+    for _ in range(round(count * breadth**2)):
+        if not len(cells) or score[best := score.argmax()] <= 0:
+            break
         own = radius * stream(seed, "lakes", int(cells[best])).uniform(0.75, 1.15)
         around = tuple(slice(max(at[best] - border, 0), at[best] + border + 1) for at in (rows, columns))
         north, east = (
@@ -71,26 +67,25 @@ def choose_basins(
         form = smoothstep(1.1, 0.2, distance * np.exp(0.35 * noise[around])) * smoothstep(1.3, 1, distance)
         deepest = Tuning.DEPTH + float(slope[best]) * own / window.cells * 0.3
         depth[around] += form * np.minimum(deepest, 0.8 * positive(planned[around]))
-        centres.append(int(cells[best]))
         score *= np.hypot(rows - rows[best], columns - columns[best]) > 2.8 * radius
-    return Basins(depth, tuple(centres))
+    return depth
 
 
-def survey_silt(seed: int, domain: Domain, basins: Basins, land: Land) -> Silt:
-    ground = land.ground - np.minimum(basins.depth, 0.85 * positive(land.ground))
+def survey_silt(seed: int, domain: Domain, basins: Field, land: Land) -> Silt:
+    ground = land.ground
     flow = Flow(ground, ground > 0, domain, seed)
     brims = flow.grid(flow.levels, ground)
-    hollow = (brims > ground) & ~np.isin(brims, brims.ravel()[list(basins.centres)])
+    hollow = brims > ground
     # The level goes on under the hollow's banks, so that on a finer grid the silt reaches them.
     level = domain.edges.filtered(lambda each: dilate(each, 1), np.where(hollow, brims, np.float32(NO_SILT)), 1)
     level[level > ground] = NO_SILT
-    return Silt(domain.window, land.ground - ground, np.where(hollow, brims, level))
+    return Silt(domain.window, basins, np.where(hollow, brims, level))
 
 
 def silted(deepest: float, silt: Silt, land: Land) -> Land:
     def formula(ground: Field, basins: Field, level: Field) -> Field:
-        ground = ground - basins
-        return ground + np.minimum(positive(level - ground), np.float32(deepest)) * (ground > 0)
+        ground = ground + np.minimum(positive(level - ground), np.float32(deepest)) * (ground > 0)
+        return ground - np.minimum(basins, 0.85 * positive(ground))
 
     fields = (land.window.view(each, silt.window, cubic=False) for each in (silt.basins, silt.level))
     return land.with_ground(banded(formula, land.ground, *fields))

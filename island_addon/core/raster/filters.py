@@ -27,6 +27,11 @@ def soften(field: Field, passes: int = 1) -> Field:
     return field
 
 
+def softened(edges: Edges, field: Field, passes: int = 1) -> Field:
+    """`soften`, across any seams."""
+    return edges.filtered(lambda each: soften(each, passes), field, passes)
+
+
 @lru_cache(maxsize=32)
 def _gaussian(shape: tuple[int, ...], deviation: float) -> Reals:
     squared = np.fft.rfftfreq(shape[1]) ** 2 + np.fft.fftfreq(shape[0])[:, None] ** 2

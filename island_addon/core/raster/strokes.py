@@ -20,6 +20,7 @@ class Patches(NamedTuple):
     corners: Index  # [segment, column row]
     along: Field  # from 0 to 1 on the segment
     distance2: Field  # to the segment, in cells squared
+    beyond2: Field  # the part of that which is along its line
 
     def cells(self, width: int) -> Index:
         """Flat indices, in a flat array."""
@@ -47,8 +48,8 @@ def patches(shape: tuple[int, ...], starts: Points, ends: Points, reach: float) 
         forward = ((x * cos)[:, None] + (y * sin)[..., None]) / lengths[batch]
         aside = (x * sin)[:, None] - (y * cos)[..., None]
         along = clamp(forward.copy())
-        beyond = (forward - along) * lengths[batch]
-        yield Patches(batch, corners[batch], along, aside * aside + beyond * beyond)
+        beyond2 = np.square((forward - along) * lengths[batch])
+        yield Patches(batch, corners[batch], along, aside * aside + beyond2, beyond2)
 
 
 def draw(canvas: Field, window: Window, starts: Points, ends: Points, reach: float, profile: Profile) -> None:

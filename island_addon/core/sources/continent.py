@@ -25,7 +25,7 @@ from ..tuning import Continent as Tuning
 from .source import Source
 
 SURVEY_CELLS = 32  # to a chunk
-DIVIDE_CELLS = 4  # the divides' bends are smooth at this density
+DIVIDE_CELLS = 16  # the divides' bends are smooth at this density
 MARGIN = 5  # cells that a coarser window has beyond a finer one
 REACH = Tuning.PROVINCE / 2 + Tuning.PROVINCE_WANDER + 0.25  # from a province's centre
 
@@ -37,7 +37,7 @@ def _noise(seed: int, purpose: int, window: Window, **options: Any) -> Field:
 
 @lru_cache(maxsize=64)
 def _bends(seed: int, window: Window) -> tuple[Field, ...]:
-    noises = (_noise(seed, each, window, frequency=0.17, octaves=3, hurst=0.9) for each in (5, 6))
+    noises = (_noise(seed, each, window, frequency=0.17, octaves=6, hurst=1.0) for each in (5, 6))
     return tuple(Tuning.PROVINCE_WANDER * np.tanh(0.65 * each) for each in noises)
 
 
@@ -90,13 +90,13 @@ def _weights(province: Province, shape: tuple[int, ...]) -> Field:
 
 @lru_cache(maxsize=512)
 def _provinces(seed: int, window: Window) -> tuple[Province, ...]:
-    around, (east, north) = window.covering(2 * DIVIDE_CELLS, 4), _nearest_brick(window)
-    across, up = (np.floor(each).ravel().tolist() for each in _bricks(seed, around, east, north))
+    around, (east, north) = window.covering(DIVIDE_CELLS, 8), _nearest_brick(window)
+    across, up = (np.floor(each[::2, ::2]).ravel().tolist() for each in _bricks(seed, around, east, north))
     return tuple(Province.at(seed, east + int(x), north + int(y)) for x, y in sorted(set(zip(across, up, strict=True))))
 
 
 class Continent(Source):
-    finest = 2 * SURVEY_CELLS
+    finest = SURVEY_CELLS
 
     @staticmethod
     def traits(settings: Any, guides: Collection[str]) -> Has:
@@ -127,7 +127,7 @@ def uplands(seed: int, world: World, detail: Detail, window: Window) -> Field:
     """Lakes and seas below 0, and ranges that rise to about 1."""
     lie = _noise(seed, 0, window, frequency=0.6, octaves=4, hurst=0.55) + 1.7 - 2.4 * world.water
     # Far inland no hollow reaches down to the sea, so rivers there are long, and lakes lie at any height.
-    inland = ramp(-0.7, 0.1, _noise(seed, 7, window, frequency=0.13, octaves=1)) * min(1, 2 - 2 * world.water)
+    inland = ramp(-0.1, 0.6, _noise(seed, 7, window, frequency=0.13, octaves=1)) * min(1, 2 - 2 * world.water)
     lie += positive(0.9 - lie) * 0.85 * inland
     crests = _noise(seed, 1, window, frequency=0.55, octaves=4, hurst=0.8)
     across, up = (np.abs(each - np.rint(each)) for each in _bricks(seed, window, *_nearest_brick(window)))
@@ -137,7 +137,7 @@ def uplands(seed: int, world: World, detail: Detail, window: Window) -> Field:
         * (2.4 * world.mountains)
         * (0.35 + 0.65 * ramp(0.2, 1.8, lie))
     )
-    ground = lie / (np.abs(lie) + 0.9) * (0.14 + 0.1 * divides + 1.55 * ranges * ramp(-0.2, 1.2, lie))
+    ground = lie / (np.abs(lie) + 0.9) * (0.14 + 0.3 * divides + 1.55 * ranges * ramp(-0.2, 1.2, lie))
     bumps = _noise(seed, 8, window, frequency=3, octaves=6, hurst=detail.hurst + 0.15)
     ground += bumps * (0.06 + 0.25 * np.abs(ground)) * detail.amount
     squeezed = positive(ground) * (1.05 / Tuning.HIGHEST)

@@ -75,15 +75,12 @@ def _coverages(
     moisture += Tuning.RIVERSIDE * soil.riverside
 
     snow = ramp(*Tuning.SNOW, warmth - 0.13 * sheltered) * ramp(*Tuning.SNOW_SLOPE, steep - 0.55 * sheltered)
-    spray = positive(-soil.sandiness) * ramp(*Tuning.SPRAY[1], height)
-    bare = steep * (
-        1
-        + Tuning.SPRAY[0] * spray
-        + Tuning.HARD_ROCK * soil.hardness
-        + ruggedness * np.minimum(height, np.float32(0.4))
-    )
-    cliff = ramp(*Tuning.CLIFF, bare + 0.09 * jitter - 0.22 * sheltered + 0.3 * ramp(0.3, -0.05, alpine))
-    sand = ramp(0.1, 0.35, soil.sandiness * (1 + 0.1 * jitter) - height * (1 / max(sand_height, 1e-9)))
+    rockiness = 1 + Tuning.HARD_ROCK * soil.hardness + ruggedness * np.minimum(height, np.float32(0.4))
+    sand = 0 * height
+    if soil.sandiness.any():
+        rockiness += Tuning.SPRAY[0] * positive(-soil.sandiness) * ramp(*Tuning.SPRAY[1], height)
+        sand = ramp(0.1, 0.35, soil.sandiness * (1 + 0.1 * jitter) - height * (1 / max(sand_height, 1e-9)))
+    cliff = ramp(*Tuning.CLIFF, steep * rockiness + 0.09 * jitter - 0.22 * sheltered + 0.3 * ramp(0.3, -0.05, alpine))
     thick, steep_enough, dry_enough = Tuning.SCREE
     scree = (
         ramp(*thick, soil.scree + 0.15 * jitter)

@@ -10,7 +10,7 @@ from ..finishing.shore import Coastal
 from ..hydrology.drainage import Watered
 from ..raster.arithmetic import clamp
 from ..raster.edges import Edges
-from ..raster.filters import gradient, soften
+from ..raster.filters import gradient, softened
 from ..raster.grid import COARSE, REFERENCE, Field, Index
 from ..raster.indexing import gather, indices_of
 from ..raster.resampling import resample, resampled, sample
@@ -58,8 +58,8 @@ def land_form(edges: Edges, land: Land) -> Form:
     surface = np.fmax(land.ground, land.water)
     height = _taken(surface, cells)
     east, north = (_taken(each, cells) * (window.cells * land.relief) for each in gradient(surface))
-    hollow = (_taken(edges.filtered(soften, surface, 1), cells) - height) * (window.cells * 1.9)
-    broad = edges.filtered(soften, resample(surface, _thinned(window, COARSE), cubic=False), 1)
+    hollow = (_taken(softened(edges, surface), cells) - height) * (window.cells * 1.9)
+    broad = softened(edges, resample(surface, _thinned(window, COARSE), cubic=False))
     valley = (sample(resampled(broad, window.shape, cubic=False), cells) - height) * 75
     return Form(window, cells, height, east, north, hollow / (0.6 + np.abs(hollow)), valley / (0.6 + np.abs(valley)))
 
@@ -68,7 +68,7 @@ def soil_of(seed: int, edges: Edges, form: Form, wet: Watered, coastal: Coastal,
     window, cells = form.window, form.cells
     near = resample(np.ascontiguousarray(wet.wetness), _thinned(window, 2 * REFERENCE), cubic=False)
     passes = 2 if window.cells <= REFERENCE else 6
-    near = edges.filtered(lambda each: soften(each, passes), near, passes) * 4
+    near = softened(edges, near, passes) * 4
     return Soil(
         grain=_taken(pattern(seed, "grain", window, edges, Tuning.GRAIN), cells),
         sandiness=sample(window.view(coastal.sandiness, coastal.window, cubic=False), cells),

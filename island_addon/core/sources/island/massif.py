@@ -97,7 +97,9 @@ def normalized(plains: float, reference: Field, heights: Field) -> Field:
     """With the reference's peak at 1. Low ground is flattened into plains."""
     scale = 1 / max(float(reference.max()), LOWEST_PEAK)
     dry = reference[::2, ::2][reference[::2, ::2] > 0]
-    lowland = min(max(float(np.quantile(dry, Tuning.LOWLAND_SHARE)) * scale, 0.02), 0.6) if len(dry) else 0.2
+    lowland = (
+        min(max(float(np.sort(dry)[int(Tuning.LOWLAND_SHARE * len(dry))]) * scale, 0.02), 0.6) if len(dry) else 0.2
+    )
     power = min(max(math.log(Tuning.FOOT) / math.log(lowland), 0.7), 1.6)
     share = Tuning.S_CURVE * lowland_share(plains)
 
