@@ -42,7 +42,7 @@ class Outputs:
         return Outputs(source, source.window(resolution))
 
     def _in_metres(self, levels: Field) -> Field:
-        return stage(_scaled, self.window.samples)(levels, self.source.relief * self.settings.size)
+        return stage(_scaled, self.window.samples)(levels, self.source.datum, self.source.relief * self.settings.size)
 
     def _seamless(self, field: Field) -> Field:
         edges = self.source.edges
@@ -59,7 +59,7 @@ class Outputs:
         soil = stage(soil_of, 8 * samples)(s.seed, self.source.edges, self.form, self.wet, recipe.coastal, worn)
         sand_height = shore.beach_height(s.shore, self.source.relief)
         return slow_stage(biomes.cover, 18 * samples)(
-            s.biomes, sand_height, self.source.ruggedness, self.form, soil, recipe.moisture
+            s.biomes, sand_height, self.source.ruggedness, self.source.datum, self.form, soil, recipe.moisture
         )
 
     @cached_property
@@ -110,5 +110,7 @@ class Outputs:
         return field if (mask := self.recipe.mask(window)) is None else stage(attributes.outside)(mask, field)
 
 
-def _scaled(field: Field, factor: float) -> Field:
-    return field * factor if field.strides[0] else np.broadcast_to(field[0, 0] * np.float32(factor), field.shape)
+def _scaled(field: Field, datum: float, factor: float) -> Field:
+    if not field.strides[0]:  # no water anywhere
+        return field
+    return (field + datum if datum else field) * factor

@@ -53,7 +53,9 @@ def build(settings: Settings, inputs: Inputs = NO_INPUTS, resolution: int = 0) -
     outputs = outputs_of(settings, resolution or settings.resolution, inputs)
     heights, colors, water, rapids, *rest = yield from results.run(*_goals(outputs))
     maps = dict(zip(outputs.attributes, rest, strict=False))
-    networks = tuple(in_metres(each.rivers, settings.size, outputs.source.relief) for each in rest[len(maps) :])
+    networks = tuple(
+        in_metres(each.rivers, settings.size, outputs.source.relief, outputs.source.datum) for each in rest[len(maps) :]
+    )
     generator = inputs.stored.generator if inputs.stored else GENERATOR
     return Terrain(heights, colors, maps, settings.size, water, rapids, networks, generator)
 

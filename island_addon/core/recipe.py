@@ -109,6 +109,11 @@ class Recipe:
             return stage(valleys.regraded)(self.domain, _of_domain(planned, self.domain).plan, ground)
         return slow_stage(valleys.plan_valleys, cost)(seed, self.domain, self.source.keeps_layout, ground)
 
+    @property
+    def _first_plan(self) -> valleys.Valleys:
+        """Before features and drawn heights, so that those move no lake."""
+        return _of_domain(self._featureless.source.for_planning(), self.domain).plan
+
     @_surveyed
     def prospect(self) -> gullies.Prospect:
         return stage(gullies.prospect)(self.domain, self.plan)
@@ -196,7 +201,7 @@ class Recipe:
         if not sites:
             return land
         return stage(site.levelled, 4 * window.samples)(
-            self.settings.sites.blend, sites, self._site_depths, survey, land
+            self.settings.sites.blend, self.source.datum, sites, self._site_depths, survey, land
         )
 
     @cached_property
@@ -213,21 +218,24 @@ class Recipe:
     def mask(self, window: Window) -> Field | None:
         return stage(sparing.mask_on)(self.inputs.erosion_mask, window) if self.inputs.erosion_mask else None
 
+    @cached_property
+    def _basins(self) -> Field:
+        s, plan, sites = self.settings, self._first_plan, self._on_sites(self.survey)
+        ground, area = piece(plan, "ground"), piece(plan, "area")
+        return stage(silt.choose_basins)(s.seed, s.water.lakes, s.water.lake_size, self.domain, ground, area, sites)
+
+    def _silt_in(self, domain: Domain) -> silt.Silt:
+        land = self._levelled(domain.window)
+        return stage(silt.survey_silt, 50 * domain.window.samples)(self.settings.seed, domain, self._basins, land)
+
     @_surveyed
-    def _silt(self) -> silt.Silt:
-        s, plan = self.settings, self.plan
-        basins = stage(silt.choose_basins)(
-            s.seed,
-            s.water.lakes,
-            s.water.lake_size,
-            self.domain,
-            piece(plan, "ground"),
-            piece(plan, "area"),
-            self._on_sites(self.survey),
-        )
-        return stage(silt.survey_silt, 60 * self.survey.samples)(
-            s.seed, self.domain, basins, self._levelled(self.survey)
-        )
+    def _surveyed_silt(self) -> silt.Silt:
+        return self._silt_in(self.domain)
+
+    def _silt(self, window: Window) -> silt.Silt:
+        """Where the survey's water slips between two corners, a finer grid has a dam."""
+        finer = self.source.closer_look(window)
+        return self._silt_in(Domain(finer, self.source.edges)) if finer else self._surveyed_silt
 
     @_step
     def unsculpted(self, window: Window) -> Land:
@@ -239,7 +247,7 @@ class Recipe:
         deepest = (
             Lakes.IMPORT_SILT if self.source.is_given else Valleys.DEEP_HOLLOW if self.source.keeps_layout else math.inf
         )
-        silted = stage(silt.silted, 5 * window.samples)(deepest, self._silt, land)
+        silted = stage(silt.silted, 5 * window.samples)(deepest, self._silt(window), land)
         if (sites := self._on_sites(window)) is not None:
             silted = stage(sparing.spared, 2 * window.samples)(sites, land, silted)
         if (mask := self.mask(window)) is None:

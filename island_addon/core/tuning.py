@@ -51,6 +51,7 @@ class Valleys:
     EXIT_DEPTH = 0.85, 3e-3  # share of its height that a river loses at an open edge, and the area that loses half that
     AGGRADED_SLOPE = 0.4  # of a filled hollow, against a graded river
     GIVEN_WEAR = 0.7  # share of the planned wear that a source which keeps its layout gets
+    BORDER = 9  # cells from its edge over which that sets in
     DEEP_HOLLOW = 0.05  # a source that keeps its layout keeps hollows deeper than this
 
 
@@ -61,7 +62,7 @@ class Floors:
     PLANATION = 2.3  # height to which rivers plane the slopes, against that thickness
     ROUNDED = 0.1, 0.02  # heights below which soil creep rounds the hills
     BURIED_RELIEF = 0.1  # share that shows through, so that rivers keep to the valley under them
-    INLET_DEPTH = 0.13, 1.7  # with Inlets at 1, and the power of Inlets that it goes with
+    INLET_DEPTH = 0.14, 2  # with Inlets at 1, and the power of Inlets that it goes with
 
 
 class GullyLevel(NamedTuple):
@@ -80,12 +81,14 @@ class Gullies:
         GullyLevel(64, 3, 0.5, 5, 1.1, 2.0, 8, 1.1),
         GullyLevel(128, 2, 0.35, 4, 0.8, 1.3, 4, 1.0),
         GullyLevel(400, 2, 0.27, 4, 0.6, 1.0, 5, 0.85),
-        GullyLevel(math.inf, 1, 0.45, 3, 0.55, 0.9, 3, 0.85),
+        GullyLevel(math.inf, 1, 0.55, 3, 0.65, 0.9, 3, 1.0),
     )
     BUMPS = 0, 6, 2.2
     BLUR = 0.12  # share of the cut that is smoothed
     LOWLAND = 0.8, (0.03, 0.2)  # share of the depth that low ground gets, and the heights over which that grows to all
     CRAGS = 0.4, (8.5, 12)  # what the steepest ground gets besides, and from which slopes, in heights a size
+    SHORE = 0.03  # height below which they fade, or a flat coast would turn to speckle
+    RIVER_AREA = 1.2e-3, 5  # from which they fade in a valley, and at least so many cells
     FAINTEST = 0.2  # depth that is worth routing water for
 
 
@@ -111,12 +114,13 @@ class Shore:
 class Lakes:
     RADIUS = 0.02, 0.055  # least, and what Lake Size adds
     DEPTH = 0.048
-    HIGHEST_SILL = 0.008
+    HIGHEST_SILL = 0.006
     SHALLOWEST = 0.001  # a hollow with less water is only a damp place
+    SMALLEST = 0.03  # and so is one with less, as the sum of its cells' depths
     ALWAYS_FULL = 0.09, 0.008  # depth and area below which a hollow fills whatever its catchment
     CATCHMENT = 0.8  # area of lake that one of dry land can feed
     TERMINAL = 0.012  # share of land without an outlet that lies under its lowest lake
-    IMPORT_SILT = 0.008  # most that a real hollow is filled
+    IMPORT_SILT = 0.007  # most that a real hollow is filled
 
 
 class Rivers:
@@ -130,10 +134,10 @@ class Rivers:
     BANK = 0.5  # rise over run
     WAVELENGTH = 11  # of meanders, in widths
     SHORTEST_WAVE = 3.5  # cells
-    MEANDER_SLOPE = 0.07, 0.025  # from straight to winding
+    MEANDER_SLOPE = 0.085, 0.035  # from straight to winding
     RAPIDS = 0.14, 0.175  # rise over run: all water steeper than 10 degrees is marked
     FALLS = 0.45, 0.7
-    DEEPEST_BANK_CUT = 0.0075
+    DEEPEST_BANK_CUT = 0.0075  # on an island's survey; a coarser one fits the ground less well, and gets more
 
 
 class Biomes:

@@ -10,7 +10,7 @@ from ..tuning import Floors
 from .hardness import beds_at
 from .wear import Wear
 
-MOST_RISE = 0.012  # of land that erosion may only wear down
+MOST_RISE = 0.008  # of land that erosion may only wear down
 
 
 def eroded(relief: float, rock_level: Layer, worn: Wear, ceiling: Field | None) -> Land:

@@ -11,7 +11,7 @@ from ..engine.steps import Steps
 from ..fields.patterns import pattern
 from ..hydrology.dry_cells import DryCells
 from ..hydrology.routing import steepest_descent
-from ..raster.arithmetic import mix, ramp, smoothstep
+from ..raster.arithmetic import clamp, mix, ramp, smoothstep
 from ..raster.edges import Edges
 from ..raster.filters import soften, softened, steepness
 from ..raster.grid import Field, banded
@@ -50,6 +50,9 @@ def prospect(domain: Domain, plan: Valleys) -> Prospect:
     slope = softened(domain.edges, steepness(plan.ground), 2) * plan.window.cells
     depth *= np.maximum(smoothstep(-0.008, 0.012, softened(domain.edges, above_floor)), ramp(3, 5, slope))
     depth *= 1 + Tuning.CRAGS[0] * ramp(*Tuning.CRAGS[1], slope)
+    # They must not dam a river, whose line the survey has fixed.
+    least = max(Tuning.RIVER_AREA[0], Tuning.RIVER_AREA[1] / plan.window.cells**2)
+    depth *= clamp(1 - 2 * softened(domain.edges, ramp(least, 2 * least, plan.area)))
     return Prospect(plan.window, depth, worn_nearby(domain.edges, plan.uneroded, plan.ground))
 
 
@@ -102,7 +105,9 @@ def _surviving(detail: Field, worn: Field) -> Field:
 def refined(amount: float, bedrock: Layer, gullies: Gullies, detail: Field | None, wear: Wear) -> Layer:
     """The bedrock of the coarser window, on the gullies' own."""
     window, coarser = gullies.window, gullies.window.view(bedrock.values, bedrock.window)
-    result = banded(lambda cut, ground: ground - cut * (2 * amount), gullies.cut, coarser)
+    result = banded(
+        lambda cut, ground: ground - cut * clamp(ground * (1 / Tuning.SHORE)) * (2 * amount), gullies.cut, coarser
+    )
     if detail is not None:
         result += banded(_surviving, detail, window.view(wear.worn, wear.window, cubic=False))
     return Layer(window, result)

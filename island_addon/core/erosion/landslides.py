@@ -1,4 +1,4 @@
-"""Threshold hillslopes (Burbank et al. 1996): what stands too steep is removed, which leaves sharp divides."""
+"""Threshold hillslopes: what stands too steep is removed, which leaves sharp divides."""
 
 import numpy as np
 
@@ -7,7 +7,7 @@ from ..raster.grid import Field, bands
 
 
 def slide(heights: Field, steepest: Field) -> Field:
-    """Lower each cell until its slope from below is at most `steepest` per cell. The grid's edge is not to be used.
+    """Lower each cell until its slope from below is at most `steepest` per cell. The grid's edge stays.
 
     One upwind step of the eikonal equation |∇h| = steepest, which favours no direction of the grid.
     """
@@ -20,4 +20,5 @@ def slide(heights: Field, steepest: Field) -> Field:
         gap = np.minimum(np.abs(across - along), limit)
         highest = positive(np.minimum(across, along)) + 0.5 * (gap + np.sqrt(2 * limit * limit - gap * gap))
         np.minimum(flat[start:stop], highest, out=result.ravel()[start:stop])
+    result[:, 0], result[:, -1] = heights[:, 0], heights[:, -1]  # in a flat array they saw the other side
     return result

@@ -68,7 +68,9 @@ def plan_valleys(seed: int, domain: Domain, keeps_layout: bool, uneroded: Field)
     ground, flow = yield from _graded(seed, setting, whole, source, share, Tuning.ROUNDS[-1])
     ground = _with_summits(domain, source, ground) + setting.base
     if keeps_layout:
-        ground = uneroded - positive(uneroded - ground) * (1 - _around_summits(domain, uneroded)) * Tuning.GIVEN_WEAR
+        # Its peaks stay, and so does its border, beyond which nothing is known.
+        share = (1 - _around_summits(domain, uneroded)) * smoothstep(0, Tuning.BORDER, _inside(whole))
+        ground = uneroded - positive(uneroded - ground) * share * Tuning.GIVEN_WEAR
     area = flow.counts * whole.cells**-2
     channel = smoothstep(*Floors.CHANNEL_AREA, np.minimum(area, flow.counts * (Floors.CHANNEL_AREA[0] / 3)))
     channel[flow.ends] = 1
@@ -152,7 +154,9 @@ def _graded(
             flow.take(hillslope) * flow.distances() * graded_slopes(relative_area, Tuning.HEAD_SLOPE, Tuning.CONCAVITY)
         )
         below = positive(flow.heights_below(ends))
-        if edges is not Edges.SEA and setting.sinks is None:
+        if not setting.fills_hollows:  # where a river leaves the land that was given, that land is its base
+            below = np.where(below > 0, bound[ends], below)
+        elif edges is not Edges.SEA:
             depth, half_area = Tuning.EXIT_DEPTH
             counts = flow.counts[ends]
             below = np.minimum(below, bound[ends] * (1 - depth * counts / (counts + half_area * window.cells**2)))
@@ -211,9 +215,14 @@ def _summit_reach(domain: Domain) -> int:
 def _skew(seed: int, window: Window, edges: Edges) -> Field:
     """East and north, in cells. It fades out toward the edges, so that the grid maps onto itself."""
     spectrum, cells = Tuning.SKEW
-    rows, columns = (np.minimum(np.arange(side), np.arange(side)[::-1]).astype(np.float32) for side in window.shape)
-    fade = np.minimum(np.minimum(rows[:, None], columns) * (cells / 4), np.float32(cells))
+    fade = np.minimum(_inside(window) * (cells / 4), np.float32(cells))
     return np.array([pattern(seed, f"skew {each}", window, edges, spectrum) * fade for each in "xy"])
+
+
+def _inside(window: Window) -> Field:
+    """Cells from the nearest edge."""
+    rows, columns = (np.minimum(np.arange(side), np.arange(side)[::-1]).astype(np.float32) for side in window.shape)
+    return np.minimum(rows[:, None], columns)
 
 
 def _moved(field: Field, shift: Field, edges: Edges) -> Field:

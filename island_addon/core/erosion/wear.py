@@ -42,7 +42,7 @@ def wear(seed: int, erosion: Erosion, rock: Rock, relief: float, domain: Domain,
     cut += (planned - softened(edges, planned)) * (erosion.gullies - erosion.valleys)  # those of this grid's scale
     bedrock = source - np.minimum(cut, 0.97 * positive(source))
     rounding = ramp(*Floors.ROUNDED, source) * ramp(0, 0.02, source) * min(1, 2 * erosion.valleys)
-    bedrock = mix(bedrock, softened(edges, bedrock, 2), rounding)
+    bedrock = mix(bedrock, softened(edges, positive(bedrock), 2), rounding)
 
     # Hard rock keeps some of what soft rock loses. A river still cuts through it, in a gorge with a step.
     spared = positive(cut) * RockTuning.MOST_SPARED / (positive(cut) + RockTuning.MOST_SPARED) * patches
@@ -55,7 +55,7 @@ def wear(seed: int, erosion: Erosion, rock: Rock, relief: float, domain: Domain,
 
     exposure = np.maximum(_exposure(erosion.valleys, rock.beds, domain, plan, strength), spared * (12 * rock.beds))
     # Where a slider moves the ground fast, ledges would make it jump.
-    exposure = clamp(np.minimum(exposure, 0.75 / (np.abs(planned) + 1e-3) - 1))
+    exposure = clamp(np.minimum(exposure, 0.66 / (np.abs(planned) + 1e-3) - 1))
     bedding = hardness.bedding(seed, rock.dip, relief, domain)
     fields = bedrock, floor, scree, worn_nearby(edges, source, bedrock), bedding, exposure, patches
     return Wear(domain.window, *map(edges.joined, fields))
@@ -71,13 +71,15 @@ def _with_floors(amount: float, domain: Domain, plan: Valleys, bedrock: Field) -
     level = positive(plan.bed + bedrock - plan.ground)
     level += np.minimum(2 * thickness, 1.2 * level) * amount
     floor = softened(edges, level * nearness, 4) / total - 0.002 - 0.03 * (1 - amount) ** 6
-    # Sediment does not stay on a steep bed.
-    floor -= positive(steepness(softened(edges, plan.ground, 4)) * domain.window.cells - Floors.STEEPEST) * 0.025
     thickness = softened(edges, thickness * nearness, 4) / total
     floor = np.minimum(floor, softened(edges, bedrock) + thickness * (2 * amount))  # nor does it spill over a divide
     reach = thickness * (Floors.PLANATION * amount) + 1e-5
     above = positive(bedrock - floor)
-    return bedrock - above * np.exp(-np.square(above / reach)) * (is_land * np.float32(0.85)), floor
+    planed = bedrock - above * np.exp(-np.square(above / reach)) * (is_land * np.float32(0.85))
+    # Sediment does not stay on a steep bed.
+    return planed, floor - positive(
+        steepness(softened(edges, plan.ground, 4)) * domain.window.cells - Floors.STEEPEST
+    ) * 0.025
 
 
 def _with_coast(erosion: Erosion, domain: Domain, plan: Valleys, bedrock: Field, floor: Field) -> tuple[Field, Field]:

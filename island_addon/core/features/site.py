@@ -18,7 +18,7 @@ def site_depths(sites: Lines, survey: Window) -> tuple[Field, ...]:
     return tuple(depth_inside([line.values], survey) for line in sites)
 
 
-def levelled(blend: float, sites: Lines, depths: tuple[Field, ...], survey: Land, land: Land) -> Land:
+def levelled(blend: float, datum: float, sites: Lines, depths: tuple[Field, ...], survey: Land, land: Land) -> Land:
     """A site lies at its curve's height if that is above the sea, and otherwise at the ground's own."""
     ground = land.ground
     for line, depth in zip(sites, depths, strict=True):
@@ -29,6 +29,8 @@ def levelled(blend: float, sites: Lines, depths: tuple[Field, ...], survey: Land
         level = float(line.values[int(repeats_start) :, 2].mean()) / land.relief
         if level * land.relief < 1e-5:  # a hollow in a hillside looks natural, and a pedestal does not
             level = max(min(float(np.quantile(under, max(0.1, 1 - 1.5 * blend))), float(under.mean())), 0.025)
+        else:
+            level -= datum
 
         def formula(ground: Field, depth: Field, level: float = level) -> Field:
             above = positive(ground - level)

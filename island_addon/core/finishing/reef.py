@@ -6,7 +6,7 @@ from ..raster.arithmetic import mix, positive, ramp
 from ..raster.filters import soften
 from ..raster.grid import Field, banded
 from ..raster.resampling import resample, resampled
-from ..raster.rim import rim, within_grid
+from ..raster.rim import rim
 from ..state import Land
 from .shore import Coastal
 
@@ -16,8 +16,9 @@ def with_reef(lagoon: float, inland: Field, detail: Field, land: Land) -> Land:
     grown = min(1, lagoon / 0.15)
     cay = min(0.006, 0.75 * land.relief)
 
+    # It thins out toward the grid's edge, where a limit would cut it straight.
     def formula(heights: Field, inland: Field, detail: Field, rim_x: Field, rim_y: Field) -> Field:
-        across = (within_grid(inland, rim_x, rim_y) - 0.06) * (1 / 0.06)
+        across = (inland - 0.6 * np.square(ramp(0.25, 0.65, rim_x + rim_y)) - 0.06) * (1 / 0.06)
         crest = cay * (0.42 * detail + 0.85 * lagoon - 0.55)
         # Waves plane the reef flat just under the surface, but for a few deep passes.
         crest = np.maximum(crest, 0.12 * crest) - 0.005 * ramp(-1.3, -1.9, detail)

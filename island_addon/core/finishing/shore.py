@@ -57,7 +57,7 @@ def survey_coast(shore: Shore, domain: Domain, offing: Offing, survey: Land) -> 
     hinterland = soften(positive(coarse), 2)
     # Seen from a bay, more than half of the surroundings is land.
     beach = smoothstep(0.38, 0.54, surroundings + 0.06 * noise - 1.6 * np.minimum(hinterland - 0.012, 0.07))
-    cliff = np.minimum(hinterland * 2 + 0.01, Tuning.HIGHEST_CLIFF) * (1 - beach) * shore.cliffs
+    cliff = np.minimum(hinterland * 2 + 0.002, Tuning.HIGHEST_CLIFF) * (1 - beach) * shore.cliffs
     coast = ramp(0.995, 0.85, dryness)
     rock = (1 - beach) * coast * min(1, 2 * shore.cliffs)
     cliff *= ramp(0.999, 0.9, surroundings)
@@ -83,10 +83,12 @@ def shape_shore(shore: Shore, edges: Edges, coastal: Coastal, land: Land) -> Lan
         ground += (graded * 0.35 - ground) * (beach * (0.9 * berm**2) / (berm**2 + ground * ground))
         dry = positive(ground)
         depth = dry - ground
-        return dry - mix(depth * shelf / (depth + shelf), deepest, offshore * clamp(depth * 25))
+        return dry - mix(depth * shelf / (depth + shelf), deepest, clamp(offshore * clamp(depth * 25)))
 
-    coarse = coastal.beach, coastal.cliff, coastal.offshore, coastal.graded
-    ground = banded(formula, land.ground, *(land.window.view(each, coastal.window, cubic=False) for each in coarse))
+    beach, cliff, graded = (
+        land.window.view(each, coastal.window, cubic=False) for each in (coastal.beach, coastal.cliff, coastal.graded)
+    )
+    ground = banded(formula, land.ground, beach, cliff, land.window.view(coastal.offshore, coastal.window), graded)
     if edges is Edges.SEA:
         ground[[0, -1]] = ground[:, [0, -1]] = -deepest
     return land.with_ground(ground)

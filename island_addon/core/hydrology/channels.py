@@ -11,7 +11,7 @@ from ..raster.indexing import gather, indices_of
 from ..raster.strokes import patches, raise_cells
 from ..raster.window import Window
 from ..tuning import Rivers as Tuning
-from .rivers import RiverNetwork
+from .rivers import RiverNetwork, freeboard
 
 THINNEST = 0.56  # cells of radius; a thinner river is drawn so, and fainter, and stays in one piece
 BANK = 0.0022  # sizes
@@ -20,6 +20,7 @@ FILM = 1e-5  # the least depth of water
 
 def cut_channels(
     rivers: RiverNetwork,
+    deepest_cut: float,
     window: Window,
     edges: Edges,
     relief: float,
@@ -43,13 +44,13 @@ def cut_channels(
     rise = beyond * (Tuning.BANK / (relief * window.cells))
     # A bank that is too high is cut back, and one that is too low is built up as a levee.
     banked = np.minimum(
-        np.maximum(before, level + np.minimum(0.3 * rise, width * (0.5 * Tuning.FREEBOARD / relief))), level + rise
+        np.maximum(before, level + np.minimum(0.3 * rise, 0.5 * freeboard(width, relief))), level + rise
     )
     change = (banked - before) * smoothstep(1, 0.5, beyond * (1 / bank)).clip(float(bank < 1))
     # A cell that is larger than the river stands mostly for its banks.
-    deepest = Tuning.DEEPEST_BANK_CUT * np.where(distance + THINNEST < radius, np.float32(1.8), np.float32(1.3))
+    deepest = deepest_cut * np.where(distance + THINNEST < radius, np.float32(1.8), np.float32(1.3))
     bed = np.maximum(np.minimum(level - depth - before, 0), -deepest)
-    change = np.where(inside, bed, change.clip(-Tuning.DEEPEST_BANK_CUT, Tuning.DEEPEST_BANK_CUT))
+    change = np.where(inside, bed, change.clip(-deepest_cut, deepest_cut))
     is_land = (before > 0) & (level > 0) & np.isnan(gather(water, cells))
     ground.ravel()[cells] = after = before + change * is_land
 

@@ -5,23 +5,27 @@ from typing import NamedTuple
 import numpy as np
 
 from ..engine.steps import Steps
+from ..fields.patterns import pattern
 from ..params.settings import Water
 from ..raster.arithmetic import mix
 from ..raster.edges import Edges
-from ..raster.grid import Field, banded, uniform
+from ..raster.grid import REFERENCE, Field, banded, uniform
 from ..raster.indexing import gather, indices_of
 from ..state import Domain, Land
+from ..tuning import Rivers
 from .channels import FILM, cut_channels, mark_steep_water
 from .flow import Flow
 from .lakes import Lake, as_lake, find_pools, flood
 from .rivers import RiverNetwork, trace_rivers
 
+UNEVENNESS = 2e-5
 TILT = 0.002  # share of the ground under a silted flat or a level site that water still feels
 
 
 class Drainage(NamedTuple):
     lakes: tuple[Lake, ...]
     rivers: RiverNetwork
+    deepest_cut: float
 
 
 class Watered(NamedTuple):
@@ -35,6 +39,8 @@ def survey_drainage(
 ) -> Steps[Drainage]:
     """`buried` is how far the ground was lower before it was levelled, which gives water a direction on the flats."""
     ground = land.ground if buried is None else land.ground - TILT * buried
+    # On ground that is quite level, rivers would run side by side along an axis.
+    ground = ground + UNEVENNESS * pattern(seed, "flats", domain.window, domain.edges, (3, 48, 2))
     dry = land.ground > 0
     flow = Flow(ground, dry, domain, seed)
     yield 0.4
@@ -48,7 +54,8 @@ def survey_drainage(
             ground.ravel()[pool.cells], dry.ravel()[pool.cells] = pool.level, False
         flow = Flow(ground, dry, domain, seed)
     yield 0.7
-    return Drainage(lakes, trace_rivers(water, domain, flow, in_lake, springs, land))
+    deepest_cut = Rivers.DEEPEST_BANK_CUT * max(1, (REFERENCE - 1) / domain.window.cells)
+    return Drainage(lakes, trace_rivers(water, domain, flow, in_lake, springs, land), deepest_cut)
 
 
 def watered(edges: Edges, land: Land, *drainages: Drainage) -> Steps[Watered]:
@@ -58,7 +65,7 @@ def watered(edges: Edges, land: Land, *drainages: Drainage) -> Steps[Watered]:
         flood(lake, window, ground, water, wetness)
     for each in drainages:
         yield 0.3
-        cut_channels(each.rivers, window, edges, land.relief, ground, water, wetness, rapids)
+        cut_channels(each.rivers, each.deepest_cut, window, edges, land.relief, ground, water, wetness, rapids)
     mark_steep_water(land.relief * window.cells, water, rapids)
     for field in ground, water, wetness, rapids:
         edges.repeat(field)

@@ -5,13 +5,14 @@ from typing import NamedTuple
 import numpy as np
 
 from ..raster.arithmetic import clamp, positive
-from ..raster.filters import dilate
+from ..raster.filters import dilate, softened
 from ..raster.grid import Field, Index
 from ..raster.indexing import gather, indices_of
 from ..raster.resampling import whole
 from ..raster.window import Window
 from ..state import Domain
 from ..tuning import Lakes as Tuning
+from .channels import FILM
 from .flow import Flow
 
 MOST = 400
@@ -38,6 +39,8 @@ def find_pools(flow: Flow, window: Window, ground: Field) -> list[Pool]:
         under = indices_of((flow.levels == level) & (heights < level))
         fed = int(Tuning.CATCHMENT * (float(gather(flow.counts, under).max()) - len(under)))
         beds = gather(heights, under)
+        if (level - beds).sum() < Tuning.SMALLEST:
+            continue
         if level - beds.min() < Tuning.ALWAYS_FULL[0] and len(under) < Tuning.ALWAYS_FULL[1] * window.cells**2:
             fed = len(under)
         level = level if fed >= len(under) else float(np.partition(beds, max(fed, 0))[max(fed, 0)])
@@ -55,9 +58,12 @@ def as_lake(pool: Pool, domain: Domain, ground: Field) -> Lake:
     wet.ravel()[pool.cells] = 1
     domain.edges.repeat(wet)
     # Its banks count too, since on a finer grid the shore lies somewhere on them.
-    reach = np.maximum(wet, domain.edges.filtered(lambda each: dilate(each, 1), wet, 1) * (ground >= pool.level))
+    # Ground that is all but at its level counts less, or on a flat the shore would follow the survey's cells.
+    near = domain.edges.filtered(lambda each: dilate(each, 1), wet, 1)
+    reach = clamp(np.abs(ground - pool.level) * (2 / SHALLOWS)) * np.maximum(wet, near * (ground >= pool.level))
+    reach = np.maximum(softened(domain.edges, reach), 0.75 * reach * wet)
     rows, columns = (
-        slice(max(each[0] - 1, 0), each[-1] + 2) for each in (indices_of(reach.any(1)), indices_of(reach.any(0)))
+        slice(max(each[0] - 2, 0), each[-1] + 3) for each in (indices_of(near.any(1)), indices_of(near.any(0)))
     )
     return Lake(pool.level, survey.part(rows, columns), reach[rows, columns].copy())
 
@@ -71,8 +77,8 @@ def flood(lake: Lake, window: Window, ground: Field, water: Field, wetness: Fiel
     bed += (
         np.minimum(positive(lake.level - bed), np.float32(Tuning.HIGHEST_SILL))
         * clamp(1.3 - np.abs(2.6 * reach - 1.3) - 0.01)
-        * (bed > 0)
+        * ((bed > 0) & np.isnan(water[around]))
     )
-    wet = (reach > 0.5) & (bed < lake.level) & (bed > 0)
+    wet = (reach > 0.5) & (bed < lake.level - FILM) & (bed > 0)
     water[around][wet] = lake.level
     wetness[around][wet] = np.minimum((lake.level - bed[wet]) * (1 / SHALLOWS) + 0.3, 1)

@@ -1,7 +1,7 @@
 """Turns the cells that much water runs through into smooth lines, with a width, a depth and a level that only falls.
 
 Width goes with the root of the flow (Leopold and Maddock 1953), and meanders are about eleven widths long
-(Leopold and Wolman 1957).
+(Leopold and Wolman 1960).
 """
 
 import math
@@ -70,6 +70,11 @@ class _Tree:
         return self.paths.solve(values * (1 - share), np.full(len(values), share, np.float32))
 
 
+def freeboard(width: Field, relief: float) -> Field:
+    """How far a river lies below its banks."""
+    return np.minimum(width * (Tuning.FREEBOARD / relief), np.float32(0.6 * Tuning.DEEPEST_BANK_CUT))
+
+
 def trace_rivers(
     water: Water, domain: Domain, flow: Flow, in_lake: Mask, springs: tuple[complex, ...], land: Land
 ) -> RiverNetwork:
@@ -109,7 +114,7 @@ def trace_rivers(
     age = tree.paths.accumulate((shows + 2 * is_spring).astype(np.float32))
     width = np.sqrt(np.minimum(area, np.sqrt(area * Tuning.LARGEST_AREA)) - 0.5 * least)
     width *= (Tuning.WIDTH[0] + Tuning.WIDTH[1] * water.river_width) * ramp(0, 9, age)
-    level = brim - np.minimum(width * (Tuning.FREEBOARD / land.relief), 0.5 * brim) * ~is_still
+    level = brim - np.minimum(freeboard(width, land.relief), 0.5 * brim) * ~is_still
     level = -tree.paths.lowest(-level, np.zeros_like(level))
 
     kept = indices_of(shows)
@@ -162,7 +167,16 @@ def _refined(
     rapids = 0.5 * (ramp(*Tuning.RAPIDS, rough) + ramp(*Tuning.FALLS, fall))
     points = window.in_sizes(places)
     steps = (window.in_sizes(places + steps) - points) * ~is_hidden.repeat(NODES_PER_CELL)
-    return RiverNetwork(points, tree.onward, steps, level, width, width * (Tuning.DEPTH / land.relief), area, rapids)
+    return RiverNetwork(
+        points,
+        tree.onward,
+        steps,
+        level,
+        width,
+        np.minimum(width * (Tuning.DEPTH / land.relief), np.float32(Tuning.DEEPEST_BANK_CUT)),
+        area,
+        rapids,
+    )
 
 
 def _meandering(amount: Field, land: Land, tree: _Tree, places: Points, level: Field, width: Field) -> Points:
@@ -174,23 +188,22 @@ def _meandering(amount: Field, land: Land, tree: _Tree, places: Points, level: F
     phase += 1.3 * np.sin(0.31 * phase + 0.2 * places.real) + 0.8 * np.sin(0.53 * phase + 0.2 * places.imag)
     # The swing along the course rounds the bends into loops.
     swing = steps / (lengths + 1e-6) * (1j * np.sin(phase) - 0.22 * np.sin(2 * phase))
-    swing *= wavelength * amount * (0.3 + 0.12 * np.sin(0.23 * phase))
+    swing *= wavelength * amount * (0.36 + 0.12 * np.sin(0.23 * phase))
     rise = land.window.at(land.ground, land.window.in_sizes(places + swing)) - level
     cramped = clamp(
-        (np.abs(rise) - width * (Tuning.FREEBOARD / (land.relief * land.window.cells))) * (1 / Tuning.DEEPEST_BANK_CUT)
-        - 0.3
+        (np.abs(rise) - freeboard(width / land.window.cells, land.relief)) * (1 / Tuning.DEEPEST_BANK_CUT) - 0.3
     )
     return tree.smoothed(places + swing * (1 - tree.spread(cramped)), 2)
 
 
-def in_metres(network: RiverNetwork, size: float, relief: float, centre: complex = 0) -> RiverNetwork:
+def in_metres(network: RiverNetwork, size: float, relief: float, datum: float = 0, centre: complex = 0) -> RiverNetwork:
     """`centre` is where its own origin then lies."""
     points, steps, height = network.points * size + centre, network.steps * size, size * relief
     return RiverNetwork(
         points,
         network.onward,
         steps,
-        network.level * height,
+        (network.level + datum) * height,
         network.width * size,
         network.depth * height,
         network.area * size**2,

@@ -23,6 +23,7 @@ class Silt(NamedTuple):
     window: Window
     basins: Field  # depth
     level: Field
+    most: Field  # thickness, so that a pit which comes and goes plugs no deep gully beside it
 
 
 def choose_basins(
@@ -45,7 +46,7 @@ def choose_basins(
     clear[:border] = clear[-border:] = clear[:, :border] = clear[:, -border:] = False
     cells = indices_of(clear & (area > max(0.0015, 1.2 * radius**2 / window.cells**2)))
     rows, columns = np.divmod(cells, window.columns)
-    noise = pattern(seed, "lakes", window, domain.edges, (3, 14, 3))
+    noise = pattern(seed, "lakes", window, domain.edges, (3.5, 16, 5))
     ground, slope = gather(planned, cells), gather(steepness(soften(planned)), cells) * window.cells
     score = (
         np.minimum(ground, 0.08)
@@ -65,6 +66,7 @@ def choose_basins(
         distance = np.hypot(east, north[:, None]).astype(np.float32) / own
         # The lake takes the outline of the valley, with bays where the ground is soft.
         form = smoothstep(1.1, 0.2, distance * np.exp(0.35 * noise[around])) * smoothstep(1.3, 1, distance)
+        form *= smoothstep(0.1, 0.03, np.abs(planned[around] - ground[best]))
         deepest = Tuning.DEPTH + float(slope[best]) * own / window.cells * 0.3
         depth[around] += form * np.minimum(deepest, 0.8 * positive(planned[around]))
         score *= np.hypot(rows - rows[best], columns - columns[best]) > 2.8 * radius
@@ -79,16 +81,20 @@ def survey_silt(seed: int, domain: Domain, basins: Field, land: Land) -> Silt:
     # The level goes on under the hollow's banks, so that on a finer grid the silt reaches them.
     level = domain.edges.filtered(lambda each: dilate(each, 1), np.where(hollow, brims, np.float32(NO_SILT)), 1)
     level[level > ground] = NO_SILT
-    return Silt(domain.window, basins, np.where(hollow, brims, level))
+    most = domain.edges.filtered(lambda each: dilate(each, 1), brims - ground, 1)
+    return Silt(domain.window, resample(basins, ground.shape), np.where(hollow, brims, level), 4 * most)
 
 
 def silted(deepest: float, silt: Silt, land: Land) -> Land:
-    def formula(ground: Field, basins: Field, level: Field) -> Field:
-        ground = ground + np.minimum(positive(level - ground), np.float32(deepest)) * (ground > 0)
-        return ground - np.minimum(basins, 0.85 * positive(ground))
+    def formula(ground: Field, basins: Field, level: Field, most: Field) -> Field:
+        ground = ground + np.minimum(positive(level - ground), most) * (ground > 0)
+        return ground - np.minimum(positive(basins), 0.85 * positive(ground))
 
-    fields = (land.window.view(each, silt.window, cubic=False) for each in (silt.basins, silt.level))
-    return land.with_ground(banded(formula, land.ground, *fields))
+    level, most = (
+        land.window.view(each, silt.window, cubic=False)
+        for each in (silt.level, np.minimum(silt.most, np.float32(deepest)))
+    )
+    return land.with_ground(banded(formula, land.ground, land.window.view(silt.basins, silt.window), level, most))
 
 
 def buried(before: Land, after: Land) -> Field:

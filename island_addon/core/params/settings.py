@@ -273,7 +273,7 @@ class Water(Group, section="Erosion"):
     rivers: float = real(0.5, 0, 1, "How many streams show as rivers")
     river_width: float = real(0.4, 0, 1, "Width of the rivers, which grows downstream", when=_above_zero("rivers"))
     meanders: float = real(0.6, 0, 1, "How far rivers wind on flat land", when=_above_zero("rivers"))
-    lakes: int = integer(2, 0, 12, "Most lakes to hollow out of the valleys", needs=Has.LAKE_BASINS)
+    lakes: int = integer(2, 0, 12, "Most basins to hollow out of the valleys for lakes", needs=Has.LAKE_BASINS)
     lake_size: float = real(0.55, 0, 1, "Size of the lakes", needs=Has.LAKE_BASINS, when=_above_zero("lakes"))
 
 

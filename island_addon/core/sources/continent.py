@@ -116,6 +116,9 @@ class Continent(Source):
     def coarser(self, window: Window) -> Window:
         return window.covering(round(window.cells) // 2, MARGIN)
 
+    def closer_look(self, window: Window) -> None:
+        return None
+
     def variation(self, name: str, window: Window) -> Field:
         return stage(_variation)(self.settings.seed, name, window)
 

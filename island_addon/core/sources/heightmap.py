@@ -15,6 +15,8 @@ from ..raster.window import Window
 from ..state import Land
 from .source import Source
 
+FOOTING = 0.6  # room under its lowest point, against its own relief
+
 
 class Heightmap(Source):
     finest = math.inf
@@ -37,24 +39,30 @@ class Heightmap(Source):
         return self.inputs.heightmap
 
     @cached_property
-    def _peak(self) -> float:
-        """In metres above the sea."""
+    def _levels(self) -> tuple[float, float]:
+        """Its 0 above the sea, and one height, in metres. Land far above the sea is eroded by its own relief."""
         span = self.settings.heightmap
-        top = max(span.low + (span.high - span.low) * each for each in self._data.extremes)
-        return max(top - span.sea_level, 1e-3 * abs(span.high - span.low), 1e-6 * self.settings.size)
+        low, high = sorted(span.low + (span.high - span.low) * each - span.sea_level for each in self._data.extremes)
+        least = max(1e-3 * abs(span.high - span.low), 1e-6 * self.settings.size)
+        zero = max(low - FOOTING * max(high - low, least), 0)
+        return zero, max(high - zero, least)
 
     @property
     def relief(self) -> float:
-        return self._peak / self.settings.size
+        return self._levels[1] / self.settings.size
+
+    @property
+    def datum(self) -> float:
+        return self._levels[0] / self._levels[1]
 
     def window(self, resolution: int) -> Window:
         rows, columns = self._data.values.shape
         return Window.centred(resolution, self.settings.heightmap.aspect or (rows - 1) / (columns - 1))
 
     def ground(self, window: Window) -> Field:
-        span, peak = self.settings.heightmap, self._peak
+        span, (zero, peak) = self.settings.heightmap, self._levels
         return stage(_scaled, 5 * window.samples)(
-            self._data, window.shape, (span.high - span.low) / peak, (span.low - span.sea_level) / peak
+            self._data, window.shape, (span.high - span.low) / peak, (span.low - span.sea_level - zero) / peak
         )
 
     def coast(self, window: Window, land: Land, coastal: Coastal) -> Land:

@@ -49,6 +49,11 @@ class Source:
         return self.settings.relief
 
     @property
+    def datum(self) -> float:
+        """How many heights its 0 lies above the sea."""
+        return 0
+
+    @property
     def keeps_layout(self) -> bool:
         """Whether its form is meant: erosion then only wears it down, and leaves its deep hollows open."""
         return self.is_given
@@ -93,6 +98,12 @@ class Source:
         """The next grid down a ladder of doublings that starts at the survey."""
         doublings = math.ceil(math.log2((window.cells + 1) / REFERENCE / 1.2))
         return self.window(REFERENCE << max(doublings - 1, 0))
+
+    def closer_look(self, window: Window) -> Window | None:
+        """All of it on the first grid after the survey, if the window is as fine as that."""
+        if self.working(window) == self.survey:
+            return None
+        return window if self.coarser(window) == self.survey else self.window(2 * REFERENCE)
 
     def variation(self, name: str, window: Window) -> Field:
         """The smooth field of that name in `Variation`."""

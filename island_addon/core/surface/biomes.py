@@ -26,7 +26,7 @@ class Cover(NamedTuple):
 
 
 def cover(
-    biomes: Biomes, sand_height: float, ruggedness: float, form: Form, soil: Soil, moisture: Layer
+    biomes: Biomes, sand_height: float, ruggedness: float, datum: float, form: Form, soil: Soil, moisture: Layer
 ) -> Steps[Cover]:
     count = len(form.cells)
     shares, tone = np.empty((len(LAYERS), count), np.float32), np.empty(count, np.float32)
@@ -38,6 +38,8 @@ def cover(
             Form._make([form.window, *(each[band] for each in form[1:])]),
             Soil._make(each[band] for each in soil),
         )
+        if datum:  # climate goes by the height above the sea
+            here = here._replace(height=(here.height + datum) / (1 + datum))
         jitter = under.grain * (2 * biomes.jitter)
         remaining = np.ones(len(jitter), np.float32)
         coverages = _coverages(biomes, steepness, sand_height, ruggedness, here, under, jitter, damp[band])

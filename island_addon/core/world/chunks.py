@@ -90,7 +90,9 @@ def chunk_steps(settings: Settings, x: int, y: int) -> Steps[Chunk]:
     )
     heights, colors, wetness, water, rapids, normals = arrays
     size, centre = under.size * settings.size, (under.centre - complex(x, y)) * settings.size
-    networks = tuple(_within(settings.size / 2, in_metres(each.rivers, size, under.relief, centre)) for each in found)
+    networks = tuple(
+        _within(settings.size / 2, in_metres(each.rivers, size, under.relief, centre=centre)) for each in found
+    )
     return Chunk(heights, colors, {"wetness": wetness}, settings.size, water, rapids, networks, normals=normals)
 
 
