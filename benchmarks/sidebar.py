@@ -7,6 +7,7 @@ import bpy
 import numpy as np
 
 import island_addon
+from island_addon.blender.islands import add_island
 from island_addon.blender.sync.rebuild import Rebuild
 from island_addon.core.params.presets import built_in
 from island_addon.core.pipeline import NO_INPUTS
@@ -22,6 +23,13 @@ def changing(path, value, resolution, preset="TEMPERATE", erosion=None):
         island.erosion.enabled = erosion
     group, _, name = path.rpartition(".")
     return evaluated(lambda run: setattr(getattr(island, group) if group else island, name, value(run)))
+
+
+def reseeding(mode, resolution):
+    survey = np.clip(island_addon.random_field(resolution=1025, seed=1) / 7 + 0.5, 0, 1)
+    settings = island_addon.Settings(mode=mode, resolution=resolution)
+    island = add_island(bpy.context, settings, heightmap=survey if mode == "HEIGHTMAP" else None).data.island
+    return evaluated(lambda run: setattr(island, "seed", run))
 
 
 def dragging(kind, resolution):
@@ -43,6 +51,9 @@ def main(sizes):
             "GN": evaluated(geometry_nodes_terrain(resolution)),
             "new seed": changing("seed", int, resolution),
             "new seed, no erosion": changing("seed", int, resolution, erosion=False),
+            "new seed, plain": reseeding("PLAIN", resolution),
+            "new seed, import": reseeding("HEIGHTMAP", resolution),
+            "valleys": changing("erosion.valleys", share, resolution),
             "colour": changing("palette.grass", lambda run: (share(run), 0.3, 0.1), resolution),
             "moisture": changing("biomes.moisture", share, resolution),
             "drag the coast": dragging("COAST", resolution),

@@ -41,7 +41,7 @@ def test_every_parameter_is_stored(island):
     for path, _ in walk(Settings):
         group, _, name = path.rpartition(".")
         assert (getattr(island.data.island, group) if group else island.data.island).is_property_set(name)
-    assert island.data.island.format_version == 3
+    assert island.data.island.format_version == 4
 
 
 def test_it_fits_the_startup_camera():

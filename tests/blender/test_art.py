@@ -10,6 +10,12 @@ from .meshes import colors, names, positions, reopen, select_only, shows
 MIDDLE = 16 * 32 + 16
 
 
+@pytest.fixture
+def riverless(island):
+    """Rivers would cut channels that follow the sculpting."""
+    island.data.island.water.rivers = island.data.island.water.lakes = 0
+
+
 def land(island):
     bpy.context.view_layer.update()
     return positions(island.data)[:, 2] > 0
@@ -65,10 +71,15 @@ def test_an_empty_guide_does_nothing_and_a_lost_one_is_named(island, addon):
 
 
 def lift(mesh, **changes):
-    plain = generate(Settings(seed=7, resolution=32).updated(changes))
+    plain = generate(
+        Settings(
+            seed=7, resolution=32, water={"rivers": mesh.island.water.rivers, "lakes": mesh.island.water.lakes}
+        ).updated(changes)
+    )
     return positions(mesh)[:, 2] - plain.heights.ravel()
 
 
+@pytest.mark.usefixtures("riverless")
 def test_sculpting_and_paint_outlast_everything(island, tmp_path):
     mesh = island.data
     mesh.vertices[MIDDLE].co.z += 1
@@ -90,13 +101,14 @@ def test_sculpting_and_paint_outlast_everything(island, tmp_path):
     bpy.ops.island.clear_layer(layer="SCULPTING")
     assert not lift(mesh, seed=8, size=10).any()
     bpy.ops.island.clear_layer(layer="PAINTING")
-    assert shows(mesh, seed=8, size=10)
+    assert shows(mesh, seed=8, size=10, water={"rivers": 0, "lakes": 0})
     assert len(bpy.data.meshes) == 2
     assert bpy.data.node_groups.keys() == ["Island Sea Horizon"]
     bpy.ops.island.import_heightmap(filepath=str(tmp_path / "a.exr"))
     np.testing.assert_allclose(positions(bpy.context.object.data)[:, 2], edited, atol=1e-5)
 
 
+@pytest.mark.usefixtures("riverless")
 def test_edit_mode_and_undo(island):
     bpy.ops.object.mode_set(mode="EDIT")
     bpy.ops.mesh.select_all(action="SELECT")
@@ -163,6 +175,7 @@ def test_appending_brings_the_guides(drawn, tmp_path):
     assert is_steered_like(bpy.data.objects["Island"], before)
 
 
+@pytest.mark.usefixtures("riverless")
 def test_appending_brings_the_layers_and_no_stray_object(island, tmp_path):
     island.data.vertices[MIDDLE].co.z += 1
     island.data.island.seed = 8
@@ -212,6 +225,7 @@ def test_an_atoll_keeps_its_lagoon_when_its_coast_is_made_editable(island):
     assert ((positions(island.data)[:, 2] > -0.08) & before).sum() > 0.85 * before.sum()
 
 
+@pytest.mark.usefixtures("riverless")
 def test_flattened_ground_stays_flat_on_a_finer_grid(island):
     for row in range(12, 20):
         for column in range(12, 20):
@@ -219,9 +233,10 @@ def test_flattened_ground_stays_flat_on_a_finer_grid(island):
     island.data.island.resolution = 311
     heights = positions(island.data)[:, 2].reshape(311, 311)
     np.testing.assert_allclose(heights[140:171, 140:171], 0.25, atol=1e-4)
-    assert not lift(island.data, resolution=311).reshape(311, 311)[:110].any()
+    assert not lift(island.data, resolution=311).reshape(311, 311)[:80].any()
 
 
+@pytest.mark.usefixtures("riverless")
 def test_raised_ground_keeps_its_fine_detail(island):
     island.data.transform(Matrix.Translation((0, 0, 0.25)))
     island.data.island.resolution = 200
@@ -288,3 +303,43 @@ def test_an_empty_group_masks_nothing_and_stays_empty(island):
     np.testing.assert_allclose(lift(island.data), 0, atol=1e-6)
     island.data.island.resolution = 16
     assert not any(vertex.groups for vertex in island.data.vertices)
+
+
+def test_a_pad_over_a_river_stays_as_it_was_flattened(island):
+    island.data.island.resolution = 128
+    points, terrain = positions(island.data), generate(Settings(seed=7))
+    wettest = np.nan_to_num(terrain.water - terrain.heights).argmax()
+    pad = np.hypot(*(points - points[wettest])[:, :2].T) < 0.2
+    points[pad, 2] = points[pad, 2].mean()
+    island.data.vertices.foreach_set("co", points.ravel())
+    island.data.island.palette.snow = 1, 1, 1
+    assert island.data.island.sculpting
+    np.testing.assert_allclose(positions(island.data)[pad], points[pad], atol=1e-6)
+
+
+def test_a_button_erodes_the_sculpting_and_undo_brings_it_back(island):
+    with pytest.raises(RuntimeError, match="Nothing has been sculpted"):
+        bpy.ops.island.erode_sculpting()
+    island.data.island.resolution = 128
+    points = positions(island.data)
+    hill = 0.4 * np.maximum(1 - np.hypot(points[:, 0] + 1, points[:, 1]) / 0.6, 0)
+    points[:, 2] += hill
+    island.data.vertices.foreach_set("co", points.ravel())
+    bpy.ops.ed.undo_push()
+    bpy.ops.island.erode_sculpting()
+    bpy.ops.ed.undo_push()
+    worn = (points - positions(island.data))[hill > 0.1, 2]
+    assert -0.02 < worn.min() < 0.03 < worn.max() < 0.3
+    bpy.ops.ed.undo()
+    np.testing.assert_allclose(positions(bpy.data.objects["Island"].data)[hill > 0], points[hill > 0], atol=1e-6)
+    bpy.ops.ed.redo()
+    bpy.ops.island.clear_layer(layer="SCULPTING")
+    assert shows(bpy.data.objects["Island"].data, resolution=128)
+
+
+def test_generated_ridges_keep_their_height_and_follow_it(island):
+    make_editable("RIDGE")
+    land(island)
+    assert (peak := positions(island.data)[:, 2].max()) == pytest.approx(0.55, rel=0.2)
+    island.data.island.height = 1.1
+    assert positions(island.data)[:, 2].max() == pytest.approx(2 * peak, rel=0.05)

@@ -227,9 +227,9 @@ def test_a_copy_keeps_the_seas_material(island):
 
 def test_what_a_preview_covered_comes_back(island, addon):
     mesh = island.data
-    mesh.island.resolution = 700
+    mesh.island.resolution = 1100
     before = positions(mesh), colors(mesh)
-    settings = addon("core.params.settings").Settings(seed=4242, resolution=700)
+    settings = addon("core.params.settings").Settings(seed=4242, resolution=1100)
     rebuild = addon("blender.sync.rebuild").Rebuild(lambda: mesh, settings, addon("core.pipeline").NO_INPUTS)
     steps = rebuild.steps(at_once=False)
     while not mesh.island.previewing:

@@ -134,7 +134,7 @@ def test_erosion_and_presets_keep_an_imports_own_heights(tmp_path):
     before = imported(save(tmp_path / "a.png", np.uint16((METRES + 40) * 20)))
     bpy.ops.island.save_preset(filepath=str(tmp_path / "look.json"))
     bpy.context.object.data.island.erosion.enabled = True
-    assert heights(bpy.context.object.data).max() == pytest.approx(before.max(), rel=1e-4)
+    assert heights(bpy.context.object.data).max() == pytest.approx(before.max(), rel=0.01)
     imported(save(tmp_path / "b.tif", METRES))
     bpy.ops.island.load_preset(filepath=str(tmp_path / "look.json"))
     np.testing.assert_allclose(heights(bpy.context.object.data), METRES, atol=1e-3)

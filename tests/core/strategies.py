@@ -14,7 +14,16 @@ def _ends(parameter):
     return st.sampled_from([parameter.default, parameter.low, parameter.high])
 
 
-extreme_settings = st.fixed_dictionaries(
-    {path: _ends(parameter) for path, parameter in walk(Settings)}
-    | {"seed": st.integers(0, 2**31 - 1), "resolution": st.sampled_from([8, 9, 33, 128, 129, 161])}
-).map(Settings().updated)
+def _embeddable(values):
+    """A tile is too small for the widest circulant hills, and says so."""
+    return values | {"detail.correlation_length": 0.09} if values["plain.tile"] else values
+
+
+extreme_settings = (
+    st.fixed_dictionaries(
+        {path: _ends(parameter) for path, parameter in walk(Settings)}
+        | {"seed": st.integers(0, 2**31 - 1), "resolution": st.sampled_from([8, 9, 33, 128, 129, 161])}
+    )
+    .map(_embeddable)
+    .map(Settings().updated)
+)

@@ -1,13 +1,14 @@
-"""Every control that the sidebar shows changes something, for each kind of terrain."""
+"""Every control that the sidebar shows changes something, and no other does, for each kind of terrain."""
 
 import numpy as np
 import pytest
 
 from island_addon import Guides, Settings, generate, generate_chunk, random_field
-from island_addon.core.params.relevance import circumstances, controls, matters
+from island_addon.core.params.relevance import controls, matters
 from island_addon.core.params.schema import Kind, groups, parameters
+from island_addon.core.sources.kinds import traits_of
 
-BUSY = {"seed": 1, "terraces.strength": 0.2, "shading.hillshade": 0.5}
+BUSY = {"seed": 1, "terraces.strength": 0.2, "biomes.temperature": 0.45, "shading.hillshade": 0.5}
 MOUNTAINS = np.linspace(0, 1, 64) * (0.5 + random_field(resolution=64, seed=2) / 8)
 DRAWN = Guides(
     coasts=[[(-2, -1.5), (2, -1.5), (0.3, 0), (1.8, 1.8), (-1.8, 1.8)]],
@@ -49,7 +50,7 @@ def others(parameter, value):
 @pytest.mark.parametrize("case", CASES)
 def test_every_control_shown_changes_something(case):
     base = Settings().updated(BUSY | CASES[case])
-    now = circumstances(base, case in {"continent", "ocean"}, ["COAST", "RIDGE", "SITE"] if case == "drawn" else [])
+    now = traits_of(base, case in {"continent", "ocean"}, ["coasts", "ridges", "sites"] if case == "drawn" else [])
     before, idle = look(case, base), []
     for stage, group in groups(Settings).items():
         greyed = group.section == "Erosion" and not base.erosion.enabled
@@ -63,3 +64,18 @@ def test_every_control_shown_changes_something(case):
             ):
                 idle.append(path)
     assert idle == []
+
+
+@pytest.mark.parametrize("case", CASES)
+def test_every_hidden_control_is_inert(case):
+    base = Settings().updated(BUSY | CASES[case])
+    now = traits_of(base, case in {"continent", "ocean"}, ["coasts", "ridges", "sites"] if case == "drawn" else [])
+    changes = {}
+    for stage, group in groups(Settings).items():
+        greyed = group.section == "Erosion" and not base.erosion.enabled
+        values = getattr(base, stage)
+        shown = controls(group, values, now) if matters(group, now) and not greyed else {}
+        for name in parameters(group).keys() - shown.keys() - {"enabled", "kind"}:
+            changes[f"{stage}.{name}"] = others(parameters(group)[name], getattr(values, name))[-1]
+    assert len(changes) > 10
+    assert look(case, base.updated(changes)) == look(case, base)

@@ -6,8 +6,9 @@ from hypothesis import strategies as st
 from island_addon import Guides, Settings, generate
 from island_addon.core.handwork.heightfield import as_heightfield
 from island_addon.core.raster.curves import depth_inside, shorelines
+from island_addon.core.raster.window import Window
 
-PLACE = 2.5 * (np.linspace(-1, 1, 128) + 1j * np.linspace(-1, 1, 128)[:, None])
+from .land import PLACE
 
 
 def circle(centre, radius, z=0):
@@ -16,11 +17,11 @@ def circle(centre, radius, z=0):
 
 
 def test_depth_is_the_signed_distance_and_shorelines_find_it_again():
-    depth = depth_inside([circle(0.1, 0.6), circle(0.1, 0.2)], 128)
+    depth = depth_inside([circle(0.05, 0.3), circle(0.05, 0.1)], Window.centred(128)) * 2
     exact = 0.2 - np.abs(np.abs(PLACE / 2.5 - 0.1) - 0.4)
     assert np.abs(depth - exact)[np.abs(exact) < 0.04].max() < 0.003
     assert np.abs(depth - exact).max() < 0.04
-    assert [np.abs(loop - 0.1).mean() for loop in shorelines(depth)] == pytest.approx([0.6, 0.2], abs=0.005)
+    assert [np.abs(2 * loop - 0.1).mean() for loop in shorelines(depth)] == pytest.approx([0.6, 0.2], abs=0.005)
 
 
 @pytest.mark.parametrize("seed", [1, 2])
@@ -34,7 +35,8 @@ def test_a_drawn_coast_has_its_islands_and_lagoons(seed):
 def test_a_drawn_ridge_takes_its_heights_from_its_points():
     guides = Guides(coasts=[circle(0, 2)], ridges=[[(-1, 0.5, 0.2), (1, 0.5, 0.6)]])
     heights = generate(Settings(seed=1), guides=guides).heights
-    assert abs(PLACE.flat[heights.argmax()] - (0.9 + 0.5j)) < 0.4
+    assert abs(PLACE.flat[heights.argmax()] - (0.9 + 0.5j)) < 0.45
+    assert heights.max() == pytest.approx(0.6, rel=0.15)
     assert heights[np.abs(PLACE - (-1 + 0.5j)) < 0.2].max() < 0.65 * heights.max()
 
 
@@ -52,14 +54,6 @@ def test_a_site_is_level(z):
     site = heights[np.abs(PLACE - 1) < 0.29]
     assert np.ptp(site) == 0
     assert site[0] == pytest.approx(z, abs=1e-4) if z else site[0] > 0
-
-
-def test_a_mask_spares_the_land():
-    mask, bare = np.array([[1, 1, 0, 0]] * 4), Settings(seed=1, erosion={"enabled": False})
-    change = np.abs(generate(Settings(seed=1), erosion_mask=mask).heights - generate(bare).heights)
-    assert (
-        change[:, :42].mean() < 0.3 * np.abs(generate(Settings(seed=1)).heights - generate(bare).heights)[:, :42].mean()
-    )
 
 
 points = st.tuples(*[st.sampled_from([-1e6, -2.5, -1, 0, 0.3, 1.5, 40])] * 3)

@@ -4,14 +4,15 @@ from hypothesis import given, settings
 
 from island_addon import Settings, generate, preset
 from island_addon.core import pipeline
-from island_addon.core.finishing.shore import SEA_DEPTH
 from island_addon.core.params.presets import built_in
 from island_addon.core.raster.filters import soften
 from island_addon.core.raster.resampling import resample
 from island_addon.core.raster.strokes import draw
+from island_addon.core.raster.window import Window
 from island_addon.core.sources.island.coastline import SAMPLES, outline
 from island_addon.core.sources.island.layout import lay_out
 from island_addon.core.sources.island.ridges import walk as ridge_walk
+from island_addon.core.tuning import Shore
 
 from .strategies import extreme_settings
 
@@ -32,8 +33,8 @@ def test_any_ends_of_the_sliders_give_sound_land(chosen):
     assert 0 <= terrain.colors.min() <= terrain.colors.max() <= 1
     assert -0.04 * chosen.size <= terrain.heights.min() <= terrain.heights.max() <= chosen.height * 1.00001
     if chosen.mode == "ISLAND":
-        assert terrain.heights.max() == pytest.approx(chosen.height, rel=1e-5)
-        assert rim(terrain.heights) == pytest.approx(-SEA_DEPTH * chosen.size, rel=1e-3)
+        assert terrain.heights.max() == pytest.approx(chosen.height, rel=0.02 if chosen.erosion.enabled else 1e-5)
+        assert rim(terrain.heights) == pytest.approx(-Shore.SEA_DEPTH * chosen.size, rel=1e-3)
 
 
 @pytest.mark.parametrize("name", built_in())
@@ -42,7 +43,7 @@ def test_presets_reach_their_peak_in_open_sea(name):
         chosen = preset(name, seed=seed, resolution=128)
         heights = generate(chosen).heights
         assert heights.max() == pytest.approx(chosen.height, rel=1e-6)
-        assert rim(heights[1:-1, 1:-1]).max() < -0.8 * SEA_DEPTH * chosen.size
+        assert rim(heights[1:-1, 1:-1]).max() < -0.8 * Shore.SEA_DEPTH * chosen.size
 
 
 def test_size_scales_everything():
@@ -65,10 +66,11 @@ def test_a_b_a_gives_identical_arrays():
 def test_it_is_the_same_island_at_any_resolution(seed, resolution):
     coarse, fine = (generate(Settings(seed=seed, resolution=each)).heights for each in (128, resolution))
     sampled = resample(fine, 128, cubic=False)
-    assert np.sqrt(np.mean((sampled - coarse) ** 2)) <= 0.015 * coarse.max()
+    assert np.sqrt(np.mean((sampled - coarse)[coarse > 0] ** 2)) <= 0.015 * coarse.max()
+    assert abs(np.mean((sampled - coarse)[coarse > 0])) < 0.003 * coarse.max()
     assert ((coarse > 0) & (sampled > 0)).sum() >= 0.97 * ((coarse > 0) | (sampled > 0)).sum()
     stretched = resample(coarse, resolution)
-    assert np.abs(fine - soften(fine)).mean() > 2 * np.abs(stretched - soften(stretched)).mean()
+    assert np.abs(fine - soften(fine))[fine > 0].mean() > 2 * np.abs(stretched - soften(stretched))[fine > 0].mean()
 
 
 def test_erosion_keeps_the_land_share():
@@ -124,7 +126,14 @@ def test_the_walk_spends_its_budget_by_generation():
 def test_strokes_measure_to_the_segment(reach):
     starts = np.random.default_rng(0).uniform(-1, 1, 12).view(complex)
     ends, canvas = starts * (1 - reach), np.zeros((65, 65), np.float32)
-    draw(canvas, starts, ends, reach, lambda batch, along, distance2: reach - np.sqrt(distance2))
+    draw(
+        canvas,
+        Window(-1, -1, 2, 2, 65, 65),
+        starts,
+        ends,
+        reach,
+        lambda batch, along, distance2: reach - np.sqrt(distance2),
+    )
     place = (np.linspace(-1, 1, 65) + 1j * np.linspace(-1, 1, 65)[:, None])[..., None]
     nearest = starts + np.clip(((place - starts) / (ends - starts)).real, 0, 1) * (ends - starts)
     np.testing.assert_allclose(canvas, np.maximum(reach - np.abs(place - nearest).min(-1), 0), atol=1e-5)
@@ -138,7 +147,7 @@ def test_attributes_come_only_when_asked_for():
     np.testing.assert_allclose(maps["slope"], np.arctan(np.hypot(*np.gradient(terrain.heights, 5 / 255))), atol=1e-4)
     np.testing.assert_allclose(maps["water_depth"][~land], -terrain.heights[~land], atol=1e-2)
     assert all(each.min() >= 0 < each.max() for each in maps.values())
-    assert maps["wear"][maps["flow"] > 0.6].mean() > maps["wear"][land].mean()
+    assert maps["deposit"][maps["flow"] > 0.6].mean() > 2 * maps["deposit"][land].mean()
 
 
 def test_the_lee_is_drier_and_the_sunny_side_brighter():

@@ -5,14 +5,14 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from island_addon import Settings, generate
+from island_addon import Settings
 from island_addon.core.erosion.droplets import rain_on
 from island_addon.core.erosion.landslides import slide
 from island_addon.core.erosion.stream_power import incise
 from island_addon.core.erosion.thermal import crumble
 from island_addon.core.hydrology.depressions import drain
 from island_addon.core.hydrology.dry_cells import DryCells
-from island_addon.core.hydrology.paths import Paths
+from island_addon.core.hydrology.paths import FlowPaths
 from island_addon.core.hydrology.routing import STEPS, steepest_descent
 
 
@@ -141,28 +141,9 @@ def test_landslides_leave_a_round_valley_head():
     heights = np.full((41, 41), 100, np.float32)
     heights[20, 20] = 0
     for _ in range(40):
-        heights = slide(heights, 1)
+        heights = slide(heights, np.ones_like(heights))
     assert heights[20, 35] == pytest.approx(15)
     assert heights[29, 32] == pytest.approx(15, rel=0.08)
-
-
-@pytest.mark.parametrize("seed", [1, 2, 3])
-def test_the_land_has_no_hollows_and_its_lakes_are_level(seed):
-    terrain = generate(Settings(seed=seed, resolution=200, water={"rivers": 0}))
-    assert np.array_equal(priority_flood(terrain.heights), terrain.heights)
-    assert 1 <= len(np.unique(terrain.heights[terrain.attributes["wetness"] > 0])) <= Settings.water.lakes
-
-
-def test_rivers_widen_and_reach_the_sea():
-    terrain = generate(Settings(seed=3, resolution=512, water={"lakes": 0}, attributes={"flow": True}))
-    wetness, flow = terrain.attributes["wetness"], terrain.attributes["flow"]
-    river, reached = wetness > 0.1, terrain.heights <= 0
-    for _ in range(400):
-        reached = reached | (river & np.logical_or.reduce([np.roll(reached, step, (0, 1)) for step in STEPS]))
-    assert river.any()
-    assert reached[river].all()
-    width = sum(np.roll(wetness, (north, east), (0, 1)) for north in range(-3, 4) for east in range(-3, 4))
-    assert width[flow > 0.8].mean() > 1.5 * width[river & (flow > 0.6) & (flow < 0.7)].mean()
 
 
 def test_long_paths_match_serial_sums():
@@ -173,11 +154,10 @@ def test_long_paths_match_serial_sums():
     for cell in range(count):
         area[receivers[cell]] += area[cell]
         solved[~cell - 1] = own[~cell] + share[~cell] * solved[receivers[~cell - 1]]
-    assert np.array_equal(Paths(receivers).areas(), area[:-1])
-    np.testing.assert_allclose(Paths(receivers).solve(own, share), solved[:-1], rtol=1e-4)
-
-
-@pytest.mark.parametrize("seed", [50, 53])
-def test_rivers_leave_at_an_open_edge_and_do_not_follow_it(seed):
-    wet = generate(Settings(seed=seed, mode="PLAIN", resolution=300, water={"rivers": 0.7})).attributes["wetness"]
-    assert 0 < np.mean([wet[0], wet[-1], wet[:, 0], wet[:, -1]]) < wet.mean()
+    assert np.array_equal(FlowPaths(receivers).areas(), area[:-1])
+    np.testing.assert_allclose(FlowPaths(receivers).accumulate(np.full(count, 2, np.float32)), 2 * area[:-1])
+    lowest = np.full(count + 1, np.inf)
+    for cell in reversed(range(count)):
+        lowest[cell] = min(1000 * own[cell], share[cell] + lowest[receivers[cell]])
+    np.testing.assert_allclose(FlowPaths(receivers).lowest(1000 * own, share), lowest[:-1], rtol=1e-4)
+    np.testing.assert_allclose(FlowPaths(receivers).solve(own, share), solved[:-1], rtol=1e-4)

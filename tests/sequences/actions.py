@@ -155,6 +155,13 @@ def sculpt(island, use):
 
 
 @action("island")
+def erode_the_sculpting(island, use):
+    if island.data.get("lift") and island.data.island.erosion.enabled and not is_applied(island):
+        bpy.ops.island.erode_sculpting()
+        del island.data["lift"]
+
+
+@action("island")
 def paint(island, use):
     island.data.attributes["Color"].data[0].color = island.data["paint"] = use.choose.random(), 0.75, 0.0, 1.0
 

@@ -16,18 +16,24 @@ def settings_of(terrain):
 
 def check_island(island):
     mesh, settings = island.data, settings_of(island)
-    inputs = replace(addon("blender.sync.sources").read_inputs(mesh), sculpting=(), painting=())
-    bare = addon("core.engine.steps").finish(addon("core.pipeline").build(settings, inputs))
+    inputs = addon("blender.sync.sources").read_inputs(mesh)
+    whole, bare = (
+        addon("core.engine.steps").finish(addon("core.pipeline").build(settings, each))
+        for each in (inputs, replace(inputs, sculpting=()))
+    )
     side, close = settings.resolution, 1e-5 * max(settings.size, 500 * (island.location.length > 100))
-    expected = addon("core.topology").vertex_positions(bare.heights, settings.size)
-    expected[0, 0, 2] += mesh.get("lift", 0) * settings.size
     assert len(mesh.vertices) == side**2, "stale grid"
-    offsets = np.abs(points_of(island).reshape(side, side, 3) - transformed(placement(island), expected)).max(-1)
+    expected, points = addon("core.meshing.topology").vertex_positions(whole.heights, settings.size), points_of(island)
+    offsets = np.abs(points.reshape(side, side, 3) - transformed(placement(island), expected)).max(-1)
     colors = colors_of(island).reshape(side, side, 4)
-    north = slice(side // 3, None)  # sculpting and paint are in the south-west corner
+    north = slice(side // 3, None)  # sculpting and paint are in the south-west corner, and may not be layers yet
     assert offsets[north].max() < 20 * close, "stale land"
-    assert np.array_equal(colors[north], bare.colors[north]), "stale colours"
-    assert offsets[0, 0] < 20 * close, "lost sculpting"
+    assert np.array_equal(colors[north], whole.colors[north]), "stale colours"
+    expected[0, 0, 2] = bare.heights[0, 0] + mesh.get("lift", 0) * settings.size
+    channel = 0.02 * settings.height  # a river may have cut the corner, or may cut it only without the sculpting
+    assert np.abs(points[0] - transformed(placement(island), expected)[0, 0]).max() < 20 * close + channel, (
+        "lost sculpting"
+    )
     assert np.allclose(colors[0, 0], mesh["paint"], atol=1e-5) if "paint" in mesh else colors[0, 0, 1] != 0.75, (
         "lost paint"
     )
@@ -36,11 +42,11 @@ def check_island(island):
         assert members.tolist() == list(mesh["path"]["members"]), "lost weights"
 
     seas = [each for each in island.children if "island_sea" in each and not each.hide_render]
-    wanted = settings.sea.enabled and bare.heights.min() < 0
+    wanted = settings.sea.enabled and whole.heights.min() < 0
     assert len(seas) == wanted or (not seas and "twinned" in mesh), f"{len(seas)} seas"
     for sea in seas:
         if sea.data.vertices[9].co.z != 3:  # else its mesh is the user's
-            floor = addon("core.surface.sea").sea_floor(settings.size, bare.heights)
+            floor = addon("core.surface.sea").sea_floor(settings.size, whole.heights)
             water = addon("core.surface.paint").water_colors(settings.palette, floor)
             half = water.size // 8
             assert np.allclose(colors_of(sea)[half:], water.reshape(-1, 4)[half:], atol=1e-3), "stale sea"
@@ -88,10 +94,9 @@ def snapshot():
     seen = {each.name: (settings_of(each), np.zeros(1), 0) for each in terrains(endless=True)}
     for each in terrains(endless=False):
         guides = sum("island_guide" in child and bool(child.users_collection) for child in each.children)
-        count = len(each.data.vertices)  # sculpting changes the colours around it once it is a layer
-        land = np.hstack(
-            [points_of(each) / each.data.island.size, colors_of(each) * (np.arange(count) > count // 3)[:, None]]
-        )
+        land = np.hstack([points_of(each) / each.data.island.size, colors_of(each)])
+        if each.data.get("lift"):  # once sculpting is a layer, rivers and colours follow it
+            land = land[:1, :3]
         seen[each.name] = settings_of(each), land, guides
     return bpy.data.objects["Cube"].location.x, seen
 

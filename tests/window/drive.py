@@ -312,6 +312,7 @@ def drawn_island():
     assert grid[90, 128] < 0 < grid[190, 128]
     yield from in_view(bpy.ops.island.draw_guide, kind="RIDGE")
     yield from stroke(arc(0, 1.4, 0, 180, 9))
+    assert 0.45 < heights().max() < 0.65, "a first ridge gets the island's height"
     yield from in_view(bpy.ops.island.draw_guide, kind="SITE")
     yield from stroke(arc(0.38j, 0.27, 0, 350, 10))
     yield from press("TAB")
@@ -417,6 +418,26 @@ def moved_guide():
     assert is_whole()
 
 
+def older_land():
+    """Appended from a file of release 0.2.0."""
+    with bpy.data.libraries.load(str(Path(__file__).parents[1] / "fixtures" / "format-2.blend")) as (_, loaded):
+        loaded.objects = ["Island"]
+    bpy.context.collection.objects.link(old := loaded.objects[0])
+    old.location.z, bpy.context.view_layer.objects.active = 1, old
+    yield from range(4)
+    before = arrays.read(old.data, "position")
+    old.data.island.palette.grass = 0.5, 0.3, 0.1
+    yield from settle()
+    yield from screenshot("older-land")
+    assert np.array_equal(arrays.read(old.data, "position"), before)
+    yield from in_view(bpy.ops.island.regenerate)
+    assert not np.array_equal(arrays.read(old.data, "position"), before)
+    for each in *old.children, old:
+        bpy.data.objects.remove(each)
+    bpy.context.view_layer.objects.active = bpy.data.objects["Island"]
+    yield from range(4)
+
+
 def random_use():
     """The sequences of tests/sequences, with the window's own timers and keys."""
     first, seeds, actions = map(int, os.environ.get("SEQUENCES", "0 2 75").split())
@@ -427,7 +448,9 @@ def random_use():
         yield from importlib.import_module("tests.sequences.use").Use(seed, Path.cwd()).run(actions)
 
 
-PARTS = "sections kilometres masked large_island moved_guide renders_and_exports drawn_island world random_use"
+PARTS = (
+    "sections kilometres masked large_island moved_guide renders_and_exports drawn_island older_land world random_use"
+)
 
 
 def script():
