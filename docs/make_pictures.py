@@ -35,6 +35,8 @@ STRIPS = {
     "detail.roughness": (0, 0.3, 0.6, 0.9),
     "erosion.valleys": (0, 0.25, 0.5, 1),
     "erosion.gullies": (0, 0.25, 0.5, 1),
+    "erosion.floors": (0, 0.3, 0.6, 1),
+    "rock.patches": (0, 0.3, 0.6, 1),
     "erosion.fjords": (0, 0.3, 0.6, 1),
     "water.rivers": (0, 0.3, 0.6, 1),
     "terraces.strength": (0, 0.4, 0.7, 1),
