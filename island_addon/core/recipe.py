@@ -319,7 +319,7 @@ class Recipe:
             wet = stage(drainage.uncut, 3 * window.samples)(held, land, wet)
         return wet
 
-    # Climate; `surface/recipe.py` goes on from here
+    # Climate; `outputs.py` goes on from here
 
     @_surveyed
     def moisture(self) -> Layer:
@@ -329,6 +329,13 @@ class Recipe:
         )
 
 
-@lru_cache(maxsize=64)
-def _of_domain(source: Source, domain: Domain) -> Recipe:
+def _new(source: Source, domain: Domain) -> Recipe:
     return Recipe(source, (domain,), domain.window)
+
+
+# A world needs many at a time. Those with the user's arrays would keep them all in memory.
+_many, _few = lru_cache(maxsize=64)(_new), lru_cache(maxsize=8)(_new)
+
+
+def _of_domain(source: Source, domain: Domain) -> Recipe:
+    return (_few if any(vars(source.inputs).values()) else _many)(source, domain)

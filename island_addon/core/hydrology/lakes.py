@@ -5,6 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..raster.arithmetic import clamp, positive
+from ..raster.edges import Edges
 from ..raster.filters import dilate, softened
 from ..raster.grid import Field, Index
 from ..raster.indexing import gather, indices_of
@@ -54,18 +55,19 @@ def find_pools(flow: Flow, window: Window, ground: Field) -> list[Pool]:
 
 
 def as_lake(pool: Pool, domain: Domain, ground: Field) -> Lake:
-    survey, wet = domain.window, np.zeros(ground.shape, np.float32)
+    edges, wet = domain.edges, np.zeros(ground.shape, np.float32)
     wet.ravel()[pool.cells] = 1
-    domain.edges.repeat(wet)
-    # Its banks count too, since on a finer grid the shore lies somewhere on them.
-    # Ground that is all but at its level counts less, or on a flat the shore would follow the survey's cells.
-    near = domain.edges.filtered(lambda each: dilate(each, 1), wet, 1)
-    reach = clamp(np.abs(ground - pool.level) * (2 / SHALLOWS)) * np.maximum(wet, near * (ground >= pool.level))
-    reach = np.maximum(softened(domain.edges, reach), 0.75 * reach * wet)
+    edges.repeat(wet)
     rows, columns = (
-        slice(max(each[0] - 2, 0), each[-1] + 3) for each in (indices_of(near.any(1)), indices_of(near.any(0)))
+        slice(None) if edges is Edges.WRAPPED else slice(max(int(each.min()) - 3, 0), int(each.max()) + 4)
+        for each in np.divmod(pool.cells, ground.shape[1])
     )
-    return Lake(pool.level, survey.part(rows, columns), reach[rows, columns].copy())
+    wet, above = wet[rows, columns], ground[rows, columns] - pool.level
+    # Its banks count too, since on a finer grid the shore lies somewhere on them.
+    banks = edges.filtered(lambda each: dilate(each, 1), wet, 1) * (above >= 0)
+    # Ground that is all but at its level counts less, or on a flat the shore would follow the survey's cells.
+    reach = clamp(np.abs(above) * (2 / SHALLOWS)) * np.maximum(wet, banks)
+    return Lake(pool.level, domain.window.part(rows, columns), np.maximum(softened(edges, reach), 0.75 * reach * wet))
 
 
 def flood(lake: Lake, window: Window, ground: Field, water: Field, wetness: Field) -> None:
