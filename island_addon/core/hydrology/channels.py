@@ -43,9 +43,9 @@ def cut_channels(
     depth = np.minimum(depth * (1.1 - np.square(distance / drawn)) + 1e-5, 0.9 * level)
     rise = beyond * (Tuning.BANK / (relief * window.cells))
     # A bank that is too high is cut back, and one that is too low is built up as a levee.
-    banked = np.minimum(
-        np.maximum(before, level + np.minimum(0.3 * rise, 0.5 * freeboard(width, relief))), level + rise
-    )
+    levee: Field = np.minimum(0.3 * rise, 0.5 * freeboard(width, relief))
+    raised: Field = np.maximum(before, level + levee)
+    banked: Field = np.minimum(raised, level + rise)
     change = (banked - before) * smoothstep(1, 0.5, beyond * (1 / bank)).clip(float(bank < 1))
     # A cell that is larger than the river stands mostly for its banks.
     deepest = deepest_cut * np.where(distance + THINNEST < radius, np.float32(1.8), np.float32(1.3))

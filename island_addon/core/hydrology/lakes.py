@@ -76,11 +76,11 @@ def flood(lake: Lake, window: Window, ground: Field, water: Field, wetness: Fiel
         return
     reach, bed = whole(window.part(*around).view(lake.reach, lake.window, cubic=False)), ground[around]
     # A sill closes whatever gap finer detail has made in the brim.
-    bed += (
-        np.minimum(positive(lake.level - bed), np.float32(Tuning.HIGHEST_SILL))
-        * clamp(1.3 - np.abs(2.6 * reach - 1.3) - 0.01)
-        * ((bed > 0) & np.isnan(water[around]))
-    )
+    gap = np.minimum(positive(lake.level - bed), np.float32(Tuning.HIGHEST_SILL))
+    off_brim = np.abs(2.6 * reach - 1.3)
+    on_brim = clamp(1.3 - off_brim - 0.01)
+    is_dry = (bed > 0) & np.isnan(water[around])
+    bed += gap * on_brim * is_dry
     wet = (reach > 0.5) & (bed < lake.level - FILM) & (bed > 0)
     water[around][wet] = lake.level
     wetness[around][wet] = np.minimum((lake.level - bed[wet]) * (1 / SHALLOWS) + 0.3, 1)

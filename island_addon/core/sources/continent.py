@@ -135,11 +135,10 @@ def uplands(seed: int, world: World, detail: Detail, window: Window) -> Field:
     crests = _noise(seed, 1, window, frequency=0.55, octaves=4, hurst=0.8)
     across, up = (np.abs(each - np.rint(each)) for each in _bricks(seed, window, *_nearest_brick(window)))
     divides = np.exp(np.minimum(across, up) * (-Tuning.PROVINCE / 0.45))
-    ranges = (
-        np.maximum(np.exp(-np.abs(crests) * (1.1 + 0.5 * np.abs(crests))), divides * 0.8)
-        * (2.4 * world.mountains)
-        * (0.35 + 0.65 * ramp(0.2, 1.8, lie))
-    )
+    off_crest: Field = np.abs(crests)
+    ranges: Field = np.exp(-off_crest * (1.1 + 0.5 * off_crest))
+    ranges = np.maximum(ranges, divides * 0.8)
+    ranges = ranges * (2.4 * world.mountains) * (0.35 + 0.65 * ramp(0.2, 1.8, lie))
     ground = lie / (np.abs(lie) + 0.9) * (0.14 + 0.3 * divides + 1.55 * ranges * ramp(-0.2, 1.2, lie))
     bumps = _noise(seed, 8, window, frequency=3, octaves=6, hurst=detail.hurst + 0.15)
     ground += bumps * (0.06 + 0.25 * np.abs(ground)) * detail.amount
