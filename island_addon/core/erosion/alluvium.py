@@ -27,9 +27,7 @@ def eroded(relief: float, rock_level: Layer, worn: Wear, ceiling: Field | None) 
         np.add(rock, sediment[rows], out=ground[rows])
         np.maximum(hard * exposure, patches, out=hardness[rows])
         if ceiling is not None:
-            np.minimum(
-                ground[rows],
-                np.minimum(ceiling[rows] + MOST_RISE, np.maximum(ceiling[rows], np.float32(1))),
-                out=ground[rows],
-            )
+            top: Field = np.maximum(ceiling[rows], np.float32(1))
+            highest: Field = np.minimum(ceiling[rows] + MOST_RISE, top)
+            np.minimum(ground[rows], highest, out=ground[rows])
     return Land.bare(window, relief, ground)._replace(sediment=sediment, hardness=hardness)
