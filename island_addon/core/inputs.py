@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
+from .params.settings import GENERATOR
 from .raster.grid import Field, Reals
 
 LARGEST_SIDE = 8193
@@ -109,6 +110,11 @@ class Inputs:
     sculpting: tuple[Data, ...] = ()  # see handwork/layers.py
     painting: tuple[Data, ...] = ()  # premultiplied RGBA
     stored: StoredLand | None = None
+
+    @property
+    def generator(self) -> int:
+        """The one whose land they give."""
+        return self.stored.generator if self.stored else GENERATOR
 
     @property
     def drawn(self) -> tuple[str, ...]:

@@ -13,7 +13,7 @@ from .handwork.sculpting import as_uplift
 from .hydrology.rivers import in_metres
 from .inputs import Guides, Inputs, grid_data
 from .outputs import Outputs
-from .params.settings import GENERATOR, Settings
+from .params.settings import Settings
 from .raster.grid import Field
 from .terrain import Terrain
 
@@ -56,8 +56,7 @@ def build(settings: Settings, inputs: Inputs = NO_INPUTS, resolution: int = 0) -
     networks = tuple(
         in_metres(each.rivers, settings.size, outputs.source.relief, outputs.source.datum) for each in rest[len(maps) :]
     )
-    generator = inputs.stored.generator if inputs.stored else GENERATOR
-    return Terrain(heights, colors, maps, settings.size, water, rapids, networks, generator)
+    return Terrain(heights, colors, maps, settings.size, water, rapids, networks, inputs.generator)
 
 
 def seconds_needed(settings: Settings, inputs: Inputs) -> float:

@@ -6,7 +6,7 @@ from functools import lru_cache
 from typing import Any
 
 from ...core.inputs import Inputs
-from ...core.params.settings import GENERATOR, Settings
+from ...core.params.settings import Settings
 from .stored import read_group
 
 
@@ -19,7 +19,7 @@ def _as_json(item: tuple[str, Any]) -> str:
 def record_build(island: Any, settings: Settings, inputs: Inputs) -> None:
     island.built_inputs = inputs.digest()
     island.built_from = "{" + ", ".join(map(_as_json, vars(settings).items())) + "}"
-    island.previewing, island.generator = False, inputs.stored.generator if inputs.stored else GENERATOR
+    island.previewing, island.generator = False, inputs.generator
     _recent_builds.clear()
     _recent_builds[island.built_from] = settings
 
