@@ -33,7 +33,8 @@ def upgrade(mesh: Any) -> None:
         assign_all(island, Settings)
         island.format_version = FORMAT_VERSION
     if older_land.is_older(mesh) and not island.is_world and island.stored_generator != island.generator:
-        older_land.note_origin(mesh, _inputs_at_hand(mesh))
+        with suppress(ValueError):  # a missing library holds every rebuild too, until it is back
+            older_land.note_origin(mesh, _inputs_at_hand(mesh))
 
 
 def _inputs_at_hand(mesh: Any) -> Inputs:
@@ -41,7 +42,7 @@ def _inputs_at_hand(mesh: Any) -> Inputs:
     try:
         return own_inputs(mesh)
     except ValueError:
-        return Inputs(**guides.read_lines(mesh))
+        return own_inputs(mesh, masked=False)
 
 
 def _pin_ridges(mesh: Any) -> None:

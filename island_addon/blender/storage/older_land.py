@@ -22,9 +22,9 @@ def is_older(mesh: Any) -> bool:
 
 
 def note_origin(mesh: Any, inputs: Inputs) -> None:
-    """Before anything is changed. Nothing is copied yet, so opening a file costs nothing."""
+    """Before anything is changed. The heights are not copied yet, so opening a file makes no data-block."""
     island = mesh.island
-    if is_older(mesh) and island.stored_generator != island.generator and (built := built_settings(island)):
+    if built := built_settings(island):
         holders.store(island, SLOT, [])
         island.stored_from, island.stored_generator = origin.describe(built, inputs), island.generator
         island.built_inputs = with_stored(mesh, built, inputs).digest()

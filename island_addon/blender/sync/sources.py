@@ -20,12 +20,12 @@ def _erosion_mask(mesh: Any) -> Data | None:
     return Data(read_weights(mesh, name).reshape(grid.shape), "the erosion mask")
 
 
-def own_inputs(mesh: Any) -> Inputs:
+def own_inputs(mesh: Any, masked: bool = True) -> Inputs:
     """Without any land from an earlier generator."""
     island = mesh.island
     return Inputs(
         heightmap=next(iter(holders.load(island.heightmap_data)), None),
-        erosion_mask=_erosion_mask(mesh),
+        erosion_mask=_erosion_mask(mesh) if masked else None,
         uplift=holders.load(island.uplift),
         sculpting=holders.load(island.sculpting),
         painting=holders.load(island.painting),
