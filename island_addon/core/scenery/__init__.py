@@ -1,0 +1,1 @@
+"""What turns finished land into a place: water surfaces, daylight and viewpoints."""
