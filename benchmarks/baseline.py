@@ -10,7 +10,6 @@ from island_addon.blender.shading.nodes import Tree
 def geometry_nodes_terrain(resolution: int) -> Callable[[int], None]:
     """Adds a grid displaced by eight octaves of noise and coloured by a ramp. Returns a way to change it."""
     group = bpy.data.node_groups.new("GN", "GeometryNodeTree")
-    group.interface.new_socket("Geometry", in_out="OUTPUT", socket_type="NodeSocketGeometry")
     tree = Tree(group)
     grid = tree.add("GeometryNodeMeshGrid", {"Vertices X": resolution, "Vertices Y": resolution})[0]
     noise = tree.add("ShaderNodeTexNoise", {"Detail": 7}, noise_dimensions="2D")[0]
@@ -18,12 +17,12 @@ def geometry_nodes_terrain(resolution: int) -> Callable[[int], None]:
     raised = tree.add("GeometryNodeSetPosition", {"Geometry": grid, "Offset": lift})[0]
     height = tree.add("ShaderNodeSeparateXYZ", {0: tree.add("GeometryNodeInputPosition")[0]})["Z"]
     inputs = {"Geometry": raised, "Name": "Color", "Value": tree.add("ShaderNodeValToRGB", {0: height})[0]}
-    tree.finish("NodeGroupOutput", tree.add("GeometryNodeStoreNamedAttribute", inputs, data_type="FLOAT_COLOR")[0])
+    tree.outputs(Geometry=tree.add("GeometryNodeStoreNamedAttribute", inputs, data_type="FLOAT_COLOR")[0])
     terrain = bpy.data.objects.new("GN", bpy.data.meshes.new("GN"))
     terrain.modifiers.new("GN", "NODES").node_group = group
     bpy.context.collection.objects.link(terrain)
 
     def change(run: int) -> None:
-        noise.node.inputs["Scale"].default_value = 4 + run % 1000 / 100
+        noise.socket.node.inputs["Scale"].default_value = 4 + run % 1000 / 100
 
     return change

@@ -9,6 +9,7 @@ import bpy
 
 from ..core.blueprint import Blueprint
 from ..core.disk.files import replacing
+from ..core.scenery.viewpoints import Viewpoint
 from .islands import add_island, add_world
 from .parts import guides
 from .staging.flight import fly_over
@@ -45,7 +46,8 @@ def island_alone(blueprint: Blueprint, endless: bool = False) -> Any:
     return island
 
 
-def render(island: Any, path: Path, width: int, height: int, samples: int) -> None:
+def render(island: Any, path: Path, width: int, height: int, samples: int, viewpoint: Viewpoint) -> list[str]:
+    """Returns what Set Up Scene had to say."""
     scene: Any = bpy.context.scene
     scene.render.engine = "CYCLES"
     scene.render.resolution_x, scene.render.resolution_y = width, height
@@ -55,16 +57,23 @@ def render(island: Any, path: Path, width: int, height: int, samples: int) -> No
     scene.cycles.samples, scene.cycles.max_bounces, scene.cycles.use_denoising = samples, 2, False
     scene.cycles.adaptive_threshold, scene.cycles.adaptive_min_samples = 0.6 / samples, max(samples // 4, 4)
     scene.cycles.caustics_reflective, scene.cycles.filter_width = False, 1.2
-    set_up_scene(scene, island)
+    notes = set_up_scene(scene, island, viewpoint)
     bpy.ops.render.render()
     with _written_by_blender(path) as temporary:
         bpy.data.images["Render Result"].save_render(str(temporary))
+    return notes
 
 
-def save_blend(island: Any, path: Path) -> None:
-    (fly_over if island.data.island.is_world else set_up_scene)(bpy.context.scene, island)
+def save_blend(island: Any, path: Path, viewpoint: Viewpoint) -> list[str]:
+    notes = []
+    if island.data.island.is_world and viewpoint == Viewpoint():
+        fly_over(bpy.context.scene, island)
+    else:
+        notes = set_up_scene(bpy.context.scene, island, viewpoint)
+        bpy.data.scenes[0].view_layers[0].update()  # chunks gather around the camera
     with _written_by_blender(path) as temporary:
         bpy.ops.wm.save_as_mainfile(filepath=str(temporary), compress=True, copy=True)
+    return notes
 
 
 @contextmanager

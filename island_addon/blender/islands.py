@@ -6,7 +6,7 @@ from ..core.params.settings import GENERATOR, Settings
 from ..core.raster.grid import Field, Reals
 from .parts import blocks, family, guides, holders, keeping
 from .shading import materials
-from .staging import viewport
+from .staging import daylight, viewport
 from .storage.stored import stored, write_settings
 from .sync import live
 from .world import filling, streaming
@@ -25,7 +25,7 @@ def add_island(
     island = _new_terrain_object(context, settings, name)
     island.scale = scale, scale, scale
     viewport.see_as_far_as(settings.size * scale)
-    island.data.materials.append(materials.land())
+    island.data.materials.append(materials.shared(materials.LAND))
     if heightmap is not None:
         holders.store(island.data.island, "heightmap_data", [heightmap])
         island.data.island.place = place
@@ -53,7 +53,8 @@ def _new_terrain_object(context: Any, settings: Settings, name: str) -> Any:
     blocks.link(island, [context.collection])
     context.view_layer.update()
     write_settings(mesh.island, settings)
-    mesh.island.generator = GENERATOR
+    mesh.island.generator, mesh.island.is_shaded = GENERATOR, True
+    daylight.note(mesh, settings.sky)
     keeping.doubt()
     for each in context.view_layer.objects.selected[:]:
         each.select_set(False)
@@ -66,7 +67,7 @@ def _new_terrain_object(context: Any, settings: Settings, name: str) -> Any:
 
 
 def active_island(context: Any) -> Any:
-    """The active object if it is an island, or its parent if it is a sea, a chunk or a guide."""
+    """The active object if it is an island, or its parent if it is water, a chunk or a guide."""
     active = context.view_layer.objects.active
     if active and family.kind_of(active):
         active = active.parent

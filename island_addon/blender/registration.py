@@ -10,7 +10,7 @@ import bpy
 
 from ..core.params.settings import Settings
 from .operators import art as art_operators
-from .operators import exporting, importing, presets
+from .operators import exporting, importing, presets, staging
 from .operators import terrain as operators
 from .operators import world as world_operators
 from .parts import holders, keeping, undo
@@ -114,6 +114,7 @@ def register(command: Callable[[list[str]], int]) -> None:
     for each in (
         *properties,
         *operators.CLASSES,
+        *staging.CLASSES,
         *presets.CLASSES,
         *exporting.CLASSES,
         importing.ImportHeightmap,

@@ -13,10 +13,13 @@ from ..core.formats.options import GameExport, HeightmapExport, HeightmapImport,
 from ..core.params import presets
 from ..core.params.schema import Group, Kind, parameters, walk
 from ..core.params.settings import Settings, World
+from ..core.scenery.daylight import MOODS
+from ..core.scenery.viewpoints import Viewpoint
 
 MOST_SEEDS = 100_000
 EPILOG = """examples:
   island --seed 7 --render island.png --gltf island.glb
+  island --preset tropical --view shore --mood golden_hour --render beach.png
   island --preset volcano --set size=4000 --heightmap land.raw --target unity --resolution 2049 --splat
   island --seeds 1-36 --sheet seeds.png
 
@@ -155,6 +158,7 @@ def make_parser() -> argparse.ArgumentParser:
         metavar="X:X,Y:Y",
         help="export these chunks of an endless world, such as --tiles=-1:1,0:3",
     )
+    terrain.add_argument("--mood", type=str.upper, choices=MOODS, help="sets the time of day, the haze and the clouds")
     outputs = parser.add_argument_group("outputs")
     for name, (suffixes, tip) in OUTPUTS.items():
         outputs.add_argument(flag(name), type=_output(suffixes), metavar="FILE", help=tip)
@@ -165,6 +169,7 @@ def make_parser() -> argparse.ArgumentParser:
         "--jobs", type=_count(256), metavar="N", help="processes for --seeds (one a core, as memory allows)"
     )
     outputs.add_argument("--worker", nargs=2, help=argparse.SUPPRESS)
+    _add_group(parser, "camera options", Viewpoint)
     _add_group(parser, "heightmap options", HeightmapExport)
     _add_group(parser, "game mesh options", GameExport)
     _add_group(parser, "import options", HeightmapImport)

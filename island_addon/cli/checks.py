@@ -9,6 +9,7 @@ from ..core.formats.contact_sheet import MOST_TILES
 from ..core.formats.options import MAPS, GameExport, HeightmapExport, HeightmapImport
 from ..core.formats.side_file import side_path
 from ..core.params.schema import Group, parameters
+from ..core.scenery.viewpoints import Viewpoint
 from ..core.world.chunks import FINEST
 from .arguments import OUTPUTS, flag
 
@@ -33,6 +34,8 @@ def check(words: argparse.Namespace, outputs: dict[str, Path]) -> None:
     ):
         if (idle := sorted(given_options(words, group).keys() - {"resolution", "size"})) and not needed:
             raise ValueError(f"{flag(idle[0])} needs {flag(name)}")
+    if (idle := sorted(given_options(words, Viewpoint))) and not words.render and not words.blend:
+        raise ValueError(f"{flag(idle[0])} needs --render or --blend")
     if words.world or words.tiles:
         _check_world(words)
     elif (idle := [name for name, _ in words.set if name.startswith("world.")]) and list(outputs) != ["save_settings"]:

@@ -17,6 +17,8 @@ from ..core.params.schema import parameters
 from ..core.params.settings import Settings
 from ..core.pipeline import inputs_of
 from ..core.raster.grid import Field
+from ..core.scenery.daylight import with_mood
+from ..core.scenery.viewpoints import Viewpoint
 from .arguments import OUTPUTS, make_parser
 from .checks import check, given_options, need_bpy
 
@@ -40,6 +42,7 @@ class Order:
     heightmap: HeightmapExport
     game: GameExport | None
     picture: Picture
+    viewpoint: Viewpoint
     region: Region | None
     jobs: int
     worker: tuple[str, str] | None  # this process's number among the jobs, and the folder for its tiles
@@ -62,6 +65,8 @@ def _source(words: argparse.Namespace) -> Blueprint:
     if words.preset or words.settings:
         preset = presets.read_preset(words.settings) if words.settings else presets.find_preset(words.preset)
         settings = preset.applied_to(settings)
+    if words.mood:
+        settings = with_mood(settings, words.mood)
     changes = {
         "size": None if words.imported else words.size,
         "seed": max(words.seeds) if words.seeds else words.seed,
@@ -134,6 +139,7 @@ def _order(words: argparse.Namespace) -> Order:
         heightmap=heightmap,
         game=_game_options(words),
         picture=picture,
+        viewpoint=Viewpoint(**given_options(words, Viewpoint)),
         region=words.tiles,
         jobs=jobs,
         worker=words.worker,

@@ -61,14 +61,15 @@ def _through_blender(blueprint: Blueprint, paths: dict[str, Path], order: Order)
         register()
     if path := paths.get("blend"):
         with _silenced():
-            headless.save_blend(headless.island_alone(blueprint, order.endless), path)
-        yield f"Wrote {path.name}"
+            notes = headless.save_blend(headless.island_alone(blueprint, order.endless), path, order.viewpoint)
+        yield ". ".join([f"Wrote {path.name}", *notes])
     if path := paths.get("render"):
         width, height, samples, resolution = order.picture
         blueprint = replace(blueprint, settings=replace(blueprint.settings, resolution=resolution))
         with _silenced():
-            headless.render(headless.island_alone(blueprint, order.endless), path, width, height, samples)
-        yield f"Wrote {path.name}"
+            island = headless.island_alone(blueprint, order.endless)
+            notes = headless.render(island, path, width, height, samples, order.viewpoint)
+        yield ". ".join([f"Wrote {path.name}", *notes])
 
 
 @contextmanager

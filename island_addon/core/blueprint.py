@@ -23,6 +23,10 @@ class Blueprint:
     def width(self) -> float:
         return self.settings.size * self.scale[0]
 
+    @property
+    def sea_level(self) -> float:
+        return self.settings.sea.level * self.scale[1]
+
     def outputs(self, resolution: int) -> Outputs:
         return Outputs.of(self.settings, resolution, self.inputs)
 

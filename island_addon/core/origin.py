@@ -14,10 +14,7 @@ from .params.settings import Settings
 from .raster.grid import Field
 from .sources.kinds import source_of, traits_of
 
-# Water works on stored land too, and the rest of these sections make it.
-SHAPING = [
-    name for name, group in groups(Settings).items() if group.section in {"Shape", "Erosion"} and name != "water"
-]
+SHAPING = [name for name, group in groups(Settings).items() if group.section in {"Shape", "Erosion"}]
 ROUNDING = 3e-5  # of the size; a guide's points move so much when it is rescaled
 
 

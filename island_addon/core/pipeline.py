@@ -43,25 +43,27 @@ def inputs_of(
     )
 
 
-def _goals(outputs: Outputs) -> list[Any]:
+def _goals(outputs: Outputs, shaded: bool) -> list[Any]:
     arrays = outputs.heights, outputs.colors, outputs.water, piece(outputs.wet, "rapids")
-    return [*arrays, *outputs.attributes.values(), *outputs.recipe.drainages]
+    shader_maps = outputs.shader_maps if shaded else {}
+    return [*arrays, *outputs.attributes.values(), *shader_maps.values(), *outputs.recipe.drainages]
 
 
-def build(settings: Settings, inputs: Inputs = NO_INPUTS, resolution: int = 0) -> Steps[Terrain]:
-    """`generate` in short steps, at the settings' resolution or another."""
+def build(settings: Settings, inputs: Inputs = NO_INPUTS, resolution: int = 0, shaded: bool = False) -> Steps[Terrain]:
+    """`generate` in short steps, at the settings' resolution or another. `shaded` asks for the shader's maps."""
     outputs = outputs_of(settings, resolution or settings.resolution, inputs)
-    heights, colors, water, rapids, *rest = yield from results.run(*_goals(outputs))
-    maps = dict(zip(outputs.attributes, rest, strict=False))
-    networks = tuple(
-        in_metres(each.rivers, settings.size, outputs.source.relief, outputs.source.datum) for each in rest[len(maps) :]
-    )
-    return Terrain(heights, colors, maps, settings.size, water, rapids, networks, inputs.generator)
+    heights, colors, water, rapids, *rest = yield from results.run(*_goals(outputs, shaded))
+    maps = {name: rest.pop(0) for name in outputs.attributes}
+    shader_maps = {name: rest.pop(0) for name in outputs.shader_maps} if shaded else {}
+    size, relief, datum = settings.size, outputs.source.relief, outputs.source.datum
+    networks = tuple(in_metres(each.rivers, size, relief, datum) for each in rest)
+    lakes = tuple((lake.level + datum) * relief * size for each in rest for lake in each.lakes)
+    return Terrain(heights, colors, maps, size, water, rapids, networks, inputs.generator, lakes, shader_maps)
 
 
-def seconds_needed(settings: Settings, inputs: Inputs) -> float:
-    """A guess at how long `generate` would take, given what is cached."""
-    return 1e-9 * results.cost(*_goals(outputs_of(settings, settings.resolution, inputs)))
+def seconds_needed(settings: Settings, inputs: Inputs, shaded: bool = False) -> float:
+    """A guess at how long `build` would take, given what is cached."""
+    return 1e-9 * results.cost(*_goals(outputs_of(settings, settings.resolution, inputs), shaded))
 
 
 def sculpting_as_uplift(settings: Settings, inputs: Inputs) -> Field:

@@ -1,7 +1,7 @@
 """A finished piece of land."""
 
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple
 
@@ -35,6 +35,8 @@ class Terrain:
     rapids: Field  # as a river's
     networks: tuple[RiverNetwork, ...] = ()  # in metres
     generator: int = GENERATOR
+    lake_levels: tuple[float, ...] = ()
+    shader_maps: Mapping[str, Field] = field(default_factory=dict)  # only if they were asked for
 
     @cached_property
     def rivers(self) -> tuple[River, ...]:

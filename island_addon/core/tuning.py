@@ -146,6 +146,7 @@ class Biomes:
     SUNNY_SIDE = 0.07
     SNOW = 0.03, -0.03  # warmth
     SNOW_SLOPE = 1.35, 1.1  # all slopes here are against the cliff angle
+    LAVA_CHANNELS = 0.45  # how much higher a valley counts for lava
     CLIFF = 0.88, 1.12
     HARD_ROCK = 0.3  # how much steeper hard rock counts
     SPRAY = 2.2, (0.12, 0.05)  # the same for a rocky shore, and the heights to which it reaches

@@ -25,9 +25,20 @@ def archive():
     FOLDER.cleanup()
 
 
-@pytest.fixture(autouse=True)
-def empty_file(archive, capfd):
+@pytest.fixture(scope="session")
+def blank(archive):
+    """A file with nothing but the shared materials, which take longer to make than most tests do."""
     bpy.ops.wm.read_homefile(use_empty=True)
+    bpy.ops.mesh.island_add(seed=7, resolution=32)
+    bpy.ops.object.delete()
+    bpy.context.view_layer.update()
+    bpy.ops.wm.save_as_mainfile(filepath=(path := f"{FOLDER.name}/blank.blend"))
+    return path
+
+
+@pytest.fixture(autouse=True)
+def empty_file(blank, capfd):
+    bpy.ops.wm.read_homefile(filepath=blank, load_ui=False)
     yield
     sys.stderr.flush()
     assert "Traceback" not in "".join(capfd.readouterr()), "Blender only prints what a callback raises"

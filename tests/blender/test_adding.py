@@ -34,14 +34,14 @@ def test_a_new_island():
     assert mesh.color_attributes.keys() == [mesh.color_attributes.active_color_name] == ["Color"]
     corners = positions(mesh)[[loop.vertex_index for loop in mesh.loops], :2]
     np.testing.assert_allclose(read(mesh, "UVMap", "vector", 2), corners / 5 + 0.5, atol=1e-6)
-    assert names() == ["Island", "Island Sea"]
+    assert names() == ["Island", "Island Sea", "Island Water"]
 
 
 def test_every_parameter_is_stored(island):
     for path, _ in walk(Settings):
         group, _, name = path.rpartition(".")
         assert (getattr(island.data.island, group) if group else island.data.island).is_property_set(name)
-    assert island.data.island.format_version == 4
+    assert island.data.island.format_version == 5
 
 
 def test_it_fits_the_startup_camera():
@@ -65,7 +65,8 @@ def test_bad_arguments_add_nothing(options, message):
 def test_presets_give_what_scripts_get(name, island):
     bpy.ops.island.apply_preset(preset=name)
     terrain = generate(preset(name, seed=7, resolution=island.data.island.resolution))
-    assert np.array_equal(colors(island.data).ravel(), terrain.colors.ravel())
+    shown = read(island.data, ".island_key")[:, 0].astype(int).repeat(3) if name == "LOW_POLY" else ...
+    assert np.array_equal(colors(island.data), terrain.colors.reshape(-1, 4)[shown])
     assert not island.data.validate()
     assert (
         (len(island.data.polygons[0].vertices) == 3) == (not island.data.polygons[0].use_smooth) == (name == "LOW_POLY")
@@ -75,7 +76,7 @@ def test_presets_give_what_scripts_get(name, island):
 def test_a_preset_is_one_rebuild(island, addon, monkeypatch):
     pipeline, builds = addon("core.pipeline"), []
     build = pipeline.build
-    monkeypatch.setattr(pipeline, "build", lambda *arguments: builds.append(arguments) or build(*arguments))
+    monkeypatch.setattr(pipeline, "build", lambda *given, **named: builds.append(given) or build(*given, **named))
     bpy.ops.island.apply_preset(preset="MESA")
     assert len(builds) == 1
 

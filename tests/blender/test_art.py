@@ -102,8 +102,8 @@ def test_sculpting_and_paint_outlast_everything(island, tmp_path):
     assert not lift(mesh, seed=8, size=10).any()
     bpy.ops.island.clear_layer(layer="PAINTING")
     assert shows(mesh, seed=8, size=10, water={"rivers": 0, "lakes": 0})
-    assert len(bpy.data.meshes) == 2
-    assert bpy.data.node_groups.keys() == ["Island Sea Horizon"]
+    assert len(bpy.data.meshes) == len(bpy.data.objects)
+    assert not [each for each in bpy.data.node_groups if "arrays" in each]
     bpy.ops.island.import_heightmap(filepath=str(tmp_path / "a.exr"))
     np.testing.assert_allclose(positions(bpy.context.object.data)[:, 2], edited, atol=1e-5)
 
@@ -185,7 +185,7 @@ def test_appending_brings_the_layers_and_no_stray_object(island, tmp_path):
     mesh = bpy.data.objects["Island"].data
     mesh.island.seed = 9
     assert lift(mesh, seed=9)[MIDDLE] == pytest.approx(1)
-    assert set(names()) <= {"Island", "Island Sea"}
+    assert set(names()) <= {"Island", "Island Sea", "Island Water"}
 
 
 @pytest.mark.parametrize(("kind", "which"), [("island", "SELECT_OBDATA"), ("drawn", "ALL")])

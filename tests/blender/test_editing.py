@@ -69,17 +69,21 @@ def test_copies_and_deletion(island):
     assert not np.array_equal(colors(seas[0]), colors(seas[1]))
     copy.select_set(True)
     bpy.ops.object.delete()
-    assert names() == ["Island", "Island Sea"]
+    assert names() == ["Island", "Island Sea", "Island Water"]
 
 
-def test_the_sea_switch(island):
-    island.data.island.sea.enabled = False
-    assert names() == ["Island"]
-    island.data.island.sea.enabled = True
+@pytest.mark.parametrize(
+    ("group", "name", "other"), [("sea", "Island Sea", "Island Water"), ("freshwater", "Island Water", "Island Sea")]
+)
+def test_a_waters_switch(island, group, name, other):
+    switch = getattr(island.data.island, group)
+    switch.enabled = False
+    assert names() == ["Island", other]
+    switch.enabled = True
     bpy.context.view_layer.update()
-    bpy.data.objects.remove(island.children[0])
-    assert names() == ["Island"]
-    assert not island.data.island.sea.enabled
+    bpy.data.objects.remove(bpy.data.objects[name])
+    assert names() == ["Island", other]
+    assert not switch.enabled
 
 
 def test_a_sea_that_was_worked_on_is_only_hidden(island):
@@ -114,7 +118,7 @@ def test_a_file_outlives_the_add_on(island, tmp_path):
     assert shows(mesh)
     mesh.island.coast.warp = 0
     assert shows(mesh, coast={"warp": 0})
-    assert names() == ["Island", "Island Sea"]
+    assert names() == ["Island", "Island Sea", "Island Water"]
 
 
 def test_opening_never_rebuilds(island, tmp_path):
@@ -123,7 +127,7 @@ def test_opening_never_rebuilds(island, tmp_path):
     island.data.vertices[0].co.z = 5
     reopen(tmp_path)
     assert bpy.data.objects["Island"].data.vertices[0].co.z == 5
-    assert names() == ["Island", "Island Sea"]
+    assert names() == ["Island", "Island Sea", "Island Water"]
     bpy.ops.island.rebuild()
     assert shows(bpy.data.objects["Island"].data)
 
@@ -163,7 +167,7 @@ def test_keeping_a_plain_mesh(island, addon):
     bpy.ops.island.keep_mesh()
     assert not addon("blender.storage.stored").stored(island.data)
     assert shows(island.data)
-    assert names() == ["Island", "Island Sea"]
+    assert names() == ["Island", "Island Sea", "Island Water"]
 
 
 def test_an_attribute_of_the_users_is_not_overwritten(island, addon):
@@ -214,7 +218,7 @@ def test_a_copy_keeps_the_seas_material(island):
     island.children[0].data.materials[0] = mine = bpy.data.materials.new("Mine")
     bpy.ops.object.duplicate()
     names()
-    (sea,) = bpy.context.object.children
+    sea = bpy.context.object.children[0]
     assert sea.data != island.children[0].data
     assert sea.data.materials[0] == mine
     sea.data.materials[0] = second = bpy.data.materials.new("Second")
@@ -222,7 +226,7 @@ def test_a_copy_keeps_the_seas_material(island):
     names()
     assert bpy.context.object.children[0].data.materials[0] == second
     bpy.ops.mesh.island_add(seed=7, resolution=32)
-    assert bpy.context.object.children[0].data.materials[0].name == "Island Sea"
+    assert bpy.context.object.children[0].data.materials[0].name == "Island Seawater"
 
 
 def test_what_a_preview_covered_comes_back(island, addon):

@@ -121,7 +121,7 @@ def test_a_truncated_file_adds_nothing(island, name, tmp_path):
     (tmp_path / name).write_bytes(whole[: len(whole) * 2 // 3])
     with pytest.raises(RuntimeError, match="truncated"):
         imported(tmp_path / name)
-    assert names() == ["Island", "Island Sea"]
+    assert names() == ["Island", "Island Sea", "Island Water"]
 
 
 def test_an_oversized_picture_is_refused_unread(tmp_path):

@@ -19,7 +19,7 @@ def rendered(engine, folder):
     return np.asarray(Image.open(scene.render.filepath), int)[..., :3]
 
 
-@pytest.mark.parametrize("engine", ["CYCLES", "BLENDER_EEVEE"])
+@pytest.mark.parametrize("engine", ["CYCLES", pytest.param("BLENDER_EEVEE", marks=pytest.mark.eevee)])
 def test_it_renders_green_land_in_a_sea_without_an_edge(island, engine, tmp_path):
     bpy.ops.island.set_up_scene()
     red, green, blue = np.moveaxis(rendered(engine, tmp_path), -1, 0)
@@ -43,7 +43,7 @@ def test_the_scene_is_set_up_once_and_frames_the_land(island):
     island.data.island.size, island.location = 4000, (900, 0, 0)
     bpy.ops.island.set_up_scene()
     bpy.ops.island.set_up_scene()
-    assert names() == ["Island", "Island Camera", "Island Sea", "Island Sun"]
+    assert names() == ["Island", "Island Camera", "Island Sea", "Island Sun", "Island Water"]
     scene, land = bpy.context.scene, [each for each in positions(island.data) if each[2] > 0]
     seen = np.array([world_to_camera_view(scene, scene.camera, island.matrix_world @ Vector(each)) for each in land])
     assert 0 < seen[:, :2].min() < 0.2 < 0.8 < seen[:, :2].max() < 1

@@ -40,8 +40,8 @@ def test_an_applied_transform_changes_nothing_in_the_scene(transform, with_parts
     for first, second in pair, seas:
         np.testing.assert_allclose(in_the_scene(second), in_the_scene(first), atol=0.02 if with_parts else 1e-3)
     assert all(face.normal.z > 0 for face in island.data.polygons)
-    island.data.island.sea.enabled = False
-    assert len(names()) == 3 + 2 * with_parts
+    island.data.island.sea.enabled = island.data.island.freshwater.enabled = False
+    assert len(names()) == 4 + 2 * with_parts
 
 
 def test_a_new_origin_is_no_sculpting(island):

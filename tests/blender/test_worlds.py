@@ -235,7 +235,7 @@ def test_applying_a_vertical_scale_to_a_world_and_its_chunks(world, kind, locati
 
 def test_a_world_with_physics_and_a_remapped_material_goes_on_streaming(world):
     bpy.ops.rigidbody.object_add(type="PASSIVE")
-    bpy.data.materials["Island Land"].user_remap(mine := bpy.data.materials.new("Mine"))
+    bpy.data.materials["Island Ground"].user_remap(mine := bpy.data.materials.new("Mine"))
     for x in 9, 20:
         assert fly_to(x) == block(x)
     assert bpy.data.objects["Chunk 20 0"].active_material == mine

@@ -12,6 +12,7 @@ LAYERS = [
     ("cli",),
     ("blender",),
     ("core.formats", "core.tracing"),
+    ("core.scenery",),
     ("core.pipeline", "core.blueprint", "core.world", "core.origin"),
     ("core.outputs", "core.terrain"),
     ("core.recipe",),
@@ -60,5 +61,5 @@ def test_generating_does_not_load_bpy():
 
 
 def test_one_module_makes_and_frees_data_blocks():
-    making = re.compile(r"bpy\.data\.(\w+\.(new|remove)|batch_remove)\(|\.objects\.(un)?link\(|\.parent = ")
+    making = re.compile(r"bpy\.data\.(\w+\.(new|remove)|batch_remove)\(|\.objects\.(un)?link\(|(?<!node)\.parent = ")
     assert [path.name for path in PACKAGE.rglob("*.py") if making.search(path.read_text("utf-8"))] == ["blocks.py"]

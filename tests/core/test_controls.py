@@ -30,7 +30,7 @@ CASES = {
     "ocean": {"world.kind": "OCEAN"},
 }
 # The tests of the Blender side cover these.
-NOT_IN_THE_ARRAYS = ("sea.", "world.distance")
+NOT_IN_THE_ARRAYS = ("sea.", "freshwater.", "sky.", "world.distance")
 
 
 def look(case, settings):

@@ -31,7 +31,8 @@ def test_any_ends_of_the_sliders_give_sound_land(chosen):
     assert terrain.heights.dtype == terrain.colors.dtype == np.float32
     assert all(np.isfinite(each).all() for each in (terrain.heights, *terrain.attributes.values()))
     assert 0 <= terrain.colors.min() <= terrain.colors.max() <= 1
-    assert -0.04 * chosen.size <= terrain.heights.min() <= terrain.heights.max() <= chosen.height * 1.00001
+    undershoot = 0.05 * chosen.height * (chosen.mode == "PLAIN")  # where a gorge leaves its open edge
+    assert -0.04 * chosen.size - undershoot <= terrain.heights.min() <= terrain.heights.max() <= chosen.height * 1.00001
     if chosen.mode == "ISLAND":
         assert terrain.heights.max() == pytest.approx(chosen.height, rel=0.02 if chosen.erosion.enabled else 1e-5)
         assert rim(terrain.heights) == pytest.approx(-Shore.SEA_DEPTH * chosen.size, rel=1e-3)
@@ -141,7 +142,7 @@ def test_strokes_measure_to_the_segment(reach):
 
 def test_attributes_come_only_when_asked_for():
     assert list(generate(Settings(attributes={"slope": True})).attributes) == ["wetness", "slope"]
-    terrain = generate(Settings(seed=1, resolution=256, attributes=ALL_MAPS))
+    terrain = generate(Settings(seed=1, resolution=256, biomes={"lava": 0.4}, attributes=ALL_MAPS))
     maps, land = terrain.attributes, terrain.heights > 0
     np.testing.assert_allclose(sum(each for name, each in maps.items() if name.startswith("biome_")), land, atol=1e-5)
     np.testing.assert_allclose(maps["slope"], np.arctan(np.hypot(*np.gradient(terrain.heights, 5 / 255))), atol=1e-4)

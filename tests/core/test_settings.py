@@ -72,7 +72,7 @@ def test_files_as_editors_save_them(encoding, tmp_path):
     ("text", "message"),
     [
         ('{"format_version": 99, "settings": {}}', "newer Island Generator"),
-        ('{"settings": {}}', "format_version must be from 1 to 4"),
+        ('{"settings": {}}', "format_version must be from 1 to 5"),
         ('{"format_version": 1, "setings": {}}', "unknown key 'setings'"),
         ('{"format_version": 1, "settings": {"sise": 1}}', "did you mean 'size'"),
         ('{"format_version": 1, "settings": {"seed": 1, "seed": 2}}', "'seed' is given twice"),

@@ -23,7 +23,12 @@ TARGETS = {
     "world": lambda: terrains(endless=True),
     "terrain": lambda: terrains(endless=False) + terrains(endless=True),
     "guide": lambda: [each for each in marked("island_guide") if each.parent],
-    "part": lambda: [each for each in marked("island_sea") + marked("island_chunk") if each.visible_get()],
+    "part": lambda: [
+        each
+        for mark in ("island_sea", "island_fresh_water", "island_chunk")
+        for each in marked(mark)
+        if each.visible_get() and len(each.data.vertices) > 9
+    ],
 }
 
 
@@ -91,6 +96,10 @@ def change_a_setting(terrain, use):
                 (island, "seed", choose.randrange(4)),
                 (island, "seed", choose.randrange(4)),
                 (island.sea, "enabled", choose.random() < 0.7),
+                (island.freshwater, "enabled", choose.random() < 0.7),
+                (island.sea, "level", choose.choice([0, 0, 0.01 * island.size])),
+                (island, "real_size", choose.choice([0, 300])),
+                (island.sky, "time", choose.randrange(6, 18)),
                 (island.erosion, "enabled", choose.random() < 0.5),
                 (island.attributes, "biomes", choose.random() < 0.5),
                 (island.palette, "deep_water", (choose.randrange(2), 0, 0)),
@@ -163,7 +172,20 @@ def erode_the_sculpting(island, use):
 
 @action("island")
 def paint(island, use):
-    island.data.attributes["Color"].data[0].color = island.data["paint"] = use.choose.random(), 0.75, 0.0, 1.0
+    if ".island_key" not in island.data.attributes:
+        island.data.attributes["Color"].data[0].color = island.data["paint"] = use.choose.random(), 0.75, 0.0, 1.0
+
+
+@action("terrain", 2)
+def set_up_the_scene(terrain, use):
+    bpy.ops.island.set_up_scene(view=use.choose.choice(["AIR", "SEA", "SHORE", "RIVER", "SUMMIT"]))
+
+
+@action("terrain", 2)
+def use_an_own_material(terrain, use):
+    mine = bpy.data.materials.get("Mine") or bpy.data.materials.new("Mine")
+    mine.diffuse_color[0] = use.choose.random()
+    setattr(terrain.data.island.own_materials, use.choose.choice(["rock", "sand"]), use.choose.choice([mine, None]))
 
 
 @action("island")

@@ -7,7 +7,7 @@ import bpy
 import numpy as np
 
 from .actions import TOUCHES, entered, placement
-from .scene import addon, colors_of, marked, points_of, read, terrains, transformed, viewer
+from .scene import addon, colors_of, keys_of, marked, points_of, read, terrains, transformed, viewer
 
 
 def settings_of(terrain):
@@ -28,29 +28,47 @@ def check_island(island):
     colors = colors_of(island).reshape(side, side, 4)
     north = slice(side // 3, None)  # sculpting and paint are in the south-west corner, and may not be layers yet
     assert offsets[north].max() < 20 * close, "stale land"
-    assert np.array_equal(colors[north], whole.colors[north]), "stale colours"
+    shown = np.isin(np.arange(side**2), keys_of(island)).reshape(side, side)[north]
+    assert np.array_equal(colors[north][shown], whole.colors[north][shown]), "stale colours"
     expected[0, 0, 2] = bare.heights[0, 0] + mesh.get("lift", 0) * settings.size
     channel = 0.02 * settings.height  # a river may have cut the corner, or may cut it only without the sculpting
     assert np.abs(points[0] - transformed(placement(island), expected)[0, 0]).max() < 20 * close + channel, (
         "lost sculpting"
     )
-    assert np.allclose(colors[0, 0], mesh["paint"], atol=1e-5) if "paint" in mesh else colors[0, 0, 1] != 0.75, (
-        "lost paint"
-    )
+    if 0 in keys_of(island):
+        is_kept = np.allclose(colors[0, 0], mesh["paint"], atol=1e-5) if "paint" in mesh else colors[0, 0, 1] != 0.75
+        assert is_kept, "lost paint"
     if "path" in mesh and mesh["path"]["count"] == side**2:
         members = np.flatnonzero(addon("blender.geometry.weights").read_weights(mesh, "Path"))
         assert members.tolist() == list(mesh["path"]["members"]), "lost weights"
 
     seas = [each for each in island.children if "island_sea" in each and not each.hide_render]
-    wanted = settings.sea.enabled and whole.heights.min() < 0
+    wanted = settings.sea.enabled and whole.heights.min() < settings.sea.level
     assert len(seas) == wanted or (not seas and "twinned" in mesh), f"{len(seas)} seas"
     for sea in seas:
         if sea.data.vertices[9].co.z != 3:  # else its mesh is the user's
-            floor = addon("core.surface.sea").sea_floor(settings.size, whole.heights)
+            floor = addon("core.surface.sea").sea_floor(settings.size, whole.heights, settings.sea.level)
             water = addon("core.surface.paint").water_colors(settings.palette, floor)
             half = water.size // 8
             assert np.allclose(colors_of(sea)[half:], water.reshape(-1, 4)[half:], atol=1e-3), "stale sea"
         assert (sea.matrix_world.translation - placement(island).translation).length < 20 * close, "stray sea"
+    check_fresh_water(island, settings, whole)
+    scale = addon("core.params.settings").real_width(settings) / settings.size
+    assert mesh["island_place"][2] == scale, "stale real size"
+
+
+def check_fresh_water(island, settings, whole):
+    found = [each for each in island.children if "island_fresh_water" in each and not each.hide_render]
+    surface = addon("core.scenery.fresh_water").water_surface(whole, settings.sea.level)
+    wanted = bool(surface and settings.freshwater.enabled)
+    if island.data.get("lift"):  # its rivers may not have followed yet
+        return
+    assert len(found) == wanted or (not found and "twinned" in island.data), f"{len(found)} fresh waters"
+    for water in found:
+        if water.data.vertices[9].co.z != 3:
+            assert np.allclose(
+                points_of(water), transformed(placement(island), surface.positions), atol=2e-3 * settings.size
+            ), "stale fresh water"
 
 
 def check_world(world, touched):
@@ -68,7 +86,7 @@ def check_world(world, touched):
     for land, place in lands.items():
         heights = addon("core.world.chunks").generate_chunk(settings, *place).heights
         assert np.array_equal(read(land.data, "position", "vector", 3)[:, 2], heights.ravel()), "stale chunk"
-        wet = settings.sea.enabled and heights.min() < 0
+        wet = settings.sea.enabled and heights.min() < settings.sea.level
         assert seas[place] == wet or place in map(places.get, own), "missing or doubled sea"
 
 
@@ -82,11 +100,11 @@ def check(touched):
     for name, how in touched.items():
         assert name in bpy.context.scene.objects, f"lost {name}"
         assert TOUCHES[how][1](bpy.data.objects[name]), f"lost the {how} of {name}"
-    for mark in "island_sea", "island_guide", "island_chunk":
+    for mark in "island_sea", "island_fresh_water", "island_guide", "island_chunk":
         assert all(each.parent for each in marked(mark)), f"an {mark} was left behind"
     assert not [each for each in bpy.data.node_groups if not each.users and "arrays" in each], "left-over layers"
     assert not bpy.data.shape_keys
-    assert sum("island_role" in each for each in bpy.data.materials) <= 2
+    assert sum(each.get("island_role", "Own").count("Own") == 0 for each in bpy.data.materials) <= 3
 
 
 def snapshot():

@@ -38,7 +38,19 @@ def points_of(thing):
 
 
 def colors_of(thing):
-    return read(thing.data, "Color", "color", 4)
+    """Of its vertices. Those that colour no facet are black."""
+    colors = read(mesh := thing.data, "Color", "color", 4)
+    if ".island_key" not in mesh.attributes:
+        return colors
+    vertices = np.zeros((len(mesh.vertices), 4), np.float32)
+    vertices[keys_of(thing)] = colors[::3]
+    return vertices
+
+
+def keys_of(thing):
+    """The vertices whose colours show."""
+    keys = thing.data.attributes.get(".island_key")
+    return [each.value for each in keys.data] if keys else list(range(len(thing.data.vertices)))
 
 
 def view():

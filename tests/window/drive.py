@@ -133,10 +133,14 @@ def small_island():
     yield from press("D", shift=True)
     yield from press("RET")
     yield
-    assert len(bpy.data.objects["Island.001"].children) == 1
+    assert len(bpy.data.objects["Island.001"].children) == 2
     yield from press("DEL")
     yield
-    assert sorted(each.name for each in bpy.data.objects if each.type == "MESH") == ["Island", "Island Sea"]
+    assert sorted(each.name for each in bpy.data.objects if each.type == "MESH") == [
+        "Island",
+        "Island Sea",
+        "Island Water",
+    ]
     for _ in range(2):
         yield from press("Z", ctrl=True)
 

@@ -7,7 +7,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ...core.meshing.topology import Topology, element_counts, vertex_positions
+from ...core.meshing.facets import key_vertices
+from ...core.meshing.topology import Numbers, Topology, element_counts, vertex_positions
 from ...core.raster.grid import Field
 from ...core.terrain import Terrain
 from . import arrays, colors
@@ -15,9 +16,7 @@ from .colors import COLOR
 
 UV_MAP = "UVMap"
 GRID = "island_grid"
-# Custom properties, which the materials read.
 SCALE = "island_size"
-FACETED = "island_faceted"
 
 BASELINE = ".island_height"  # as last written, so that edits by hand can be told apart
 
@@ -65,16 +64,26 @@ def shade_flat(mesh: Any) -> None:
     arrays.write(mesh, "sharp_face", np.ones(len(mesh.polygons), np.bool_), "BOOLEAN", "FACE")
 
 
-def add_geometry(mesh: Any, vertex_count: int, topology: Topology) -> None:
-    faces, corners = topology.corner_vertices.shape
+def add_faces(mesh: Any, vertex_count: int, corner_vertices: Numbers) -> None:
+    """Blender finds the edges, which is slow for more than a few thousand."""
+    _add_faces(mesh, vertex_count, corner_vertices)
+    mesh.update(calc_edges=True)
+
+
+def _add_faces(mesh: Any, vertex_count: int, corner_vertices: Numbers) -> None:
+    faces, corners = corner_vertices.shape
     mesh.vertices.add(vertex_count)
-    mesh.edges.add(len(topology.edges))
     mesh.loops.add(faces * corners)
     mesh.polygons.add(faces)
     # With a signed type, Blender would copy these one by one.
     mesh.polygons.foreach_set("loop_start", np.arange(0, faces * corners, corners, dtype=np.uint32))
+    arrays.write(mesh, ".corner_vert", corner_vertices, "INT", "CORNER")
+
+
+def add_geometry(mesh: Any, vertex_count: int, topology: Topology) -> None:
+    mesh.edges.add(len(topology.edges))
+    _add_faces(mesh, vertex_count, topology.corner_vertices)
     arrays.write(mesh, ".edge_verts", topology.edges, "INT32_2D", "EDGE")
-    arrays.write(mesh, ".corner_vert", topology.corner_vertices, "INT", "CORNER")
     arrays.write(mesh, ".corner_edge", topology.corner_edges, "INT", "CORNER")
     arrays.write(mesh, UV_MAP, topology.uvs, "FLOAT2", "CORNER")
     mesh.uv_layers.active = mesh.uv_layers[UV_MAP]
@@ -84,7 +93,8 @@ def add_geometry(mesh: Any, vertex_count: int, topology: Topology) -> None:
 def prepared(terrain: Terrain) -> tuple[Layers, dict[str, int]]:
     """The layers with their checksums. The pipeline hands back the same array for what did not change."""
     ready = {}
-    for name, source in {"position": terrain.heights, COLOR: terrain.colors, **terrain.attributes}.items():
+    sources = {"position": terrain.heights, COLOR: terrain.colors, **terrain.attributes, **terrain.shader_maps}
+    for name, source in sources.items():
         if name in _last and _last[name].source is source:
             ready[name] = _last[name]
         else:
@@ -112,9 +122,16 @@ def write_tracked(mesh: Any, layers: Layers, checksums: Mapping[str, int]) -> No
     """Write the layers so that later edits by hand can be found. The checksums are of all that is ours."""
     if "position" in layers:
         arrays.write(mesh, BASELINE, np.ascontiguousarray(layers["position"][..., 2]))
-    converted = colors.write(mesh, layers[COLOR]) if COLOR in layers else {}
+    converted = colors.write(mesh, layers[COLOR], _facet_keys(mesh)) if COLOR in layers else {}
     write_layers(mesh, {name: each for name, each in layers.items() if name != COLOR})
     mesh.island.checksums = json.dumps({**checksums, **converted})
+
+
+def _facet_keys(mesh: Any) -> Numbers | None:
+    if not (grid := grid_of(mesh)) or not grid.triangles or not mesh.island.is_shaded:
+        return None
+    faces = arrays.read(mesh, ".corner_vert").reshape(-1, 3)
+    return key_vertices(faces, arrays.read(mesh, BASELINE).ravel(), mesh.island.sea.level)
 
 
 def checksums_of(layers: Layers) -> dict[str, int]:

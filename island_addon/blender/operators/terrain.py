@@ -11,12 +11,11 @@ from ...core.params import presets
 from ...core.params.settings import Settings
 from ..islands import add_island
 from ..parts import keeping, undo
-from ..staging.scene import set_up_scene
-from ..storage import migration, older_land
+from ..storage import migration, older_land, older_look
 from ..storage.stored import stored
-from ..sync import live
+from ..sync import guards, live
 from ..world import streaming
-from .base import DECLARED, AddingOperator, ChangingOperator, IslandOperator
+from .base import DECLARED, AddingOperator, ChangingOperator
 
 
 class AddIsland(AddingOperator):
@@ -87,6 +86,21 @@ class Regenerate(ChangingOperator):
         live.raise_if_held(island.data)
 
 
+class NewLook(ChangingOperator):
+    """Use today's ground, water and sky. The land keeps its shape, and the earlier materials stay in the file"""
+
+    bl_idname = "island.new_look"
+    bl_label = "New Look"
+
+    def act(self, context: Any, island: Any) -> None:
+        migration.upgrade(island.data)
+        if island.data.island.is_world:
+            guards.refuse_older_world(island.data)
+        older_look.renew(island.data)
+        live.request(island.data)
+        live.raise_if_held(island.data)
+
+
 class KeepMesh(ChangingOperator):
     """Keep the mesh as it is, and drop its island settings"""
 
@@ -99,21 +113,6 @@ class KeepMesh(ChangingOperator):
         island.data.property_unset("island")
         keeping.doubt()
         keeping.follow()
-
-
-class SetUpScene(IslandOperator):
-    """Add a sun, a sky and a camera that frames the island. Your own camera and world stay in use"""
-
-    bl_idname = "island.set_up_scene"
-    bl_label = "Set Up Scene"
-
-    @classmethod
-    def poll(cls, context: Any) -> bool:
-        return super().poll(context) and context.mode == "OBJECT"
-
-    def act(self, context: Any, island: Any) -> None:
-        if kept := set_up_scene(context.scene, island):
-            self.report({"INFO"}, f"Your own {' and '.join(kept)} stayed in use, beside Island Camera and Island Sky")
 
 
 class CancelBuild(bpy.types.Operator):
@@ -132,4 +131,4 @@ class CancelBuild(bpy.types.Operator):
         return {"FINISHED"}
 
 
-CLASSES = AddIsland, NewSeed, RebuildIsland, Regenerate, KeepMesh, SetUpScene, CancelBuild
+CLASSES = AddIsland, NewSeed, RebuildIsland, Regenerate, NewLook, KeepMesh, CancelBuild

@@ -30,6 +30,12 @@ def assign(owner: Any, **values: Any) -> None:
         setattr(owner, name, value)
 
 
+def hold(owner: Any, key: str, block: Any) -> None:
+    """Points a custom property at a data-block."""
+    undo.note_change()
+    owner[key] = block
+
+
 def link(thing: Any, collections: Collection[Any]) -> None:
     undo.note_change()
     for collection in collections:
@@ -64,15 +70,17 @@ def scratch_object(mesh: Any) -> Iterator[Any]:
         yield scratch
 
 
-def shared(collection: Any, role: str, make: Callable[[str], Any], steps: Sequence[Callable[[Any], None]] = ()) -> Any:
-    """The file's one data-block for this role, made on first use. `steps` are as for `upgrade`."""
-    # A user's copy has the role too, but not the name.
+def find(collection: Any, role: str) -> Any:
+    """A user's copy has the role too, but not the name."""
     marked = [each for each in collection if each.get(ROLE) == role and not each.library]
-    block = min(marked, key=lambda each: each.name != role, default=None)
-    if block is None:
+    return min(marked, key=lambda each: each.name != role, default=None)
+
+
+def shared(collection: Any, role: str, make: Callable[[str], Any]) -> Any:
+    """The file's one data-block for this role, made on first use."""
+    if (block := find(collection, role)) is None:
         block = make(role)
         block[ROLE] = role
-    upgrade(block, steps)
     return block
 
 

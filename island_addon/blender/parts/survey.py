@@ -11,8 +11,9 @@ from mathutils import Matrix
 
 from ..storage import migration
 from ..storage.stored import is_newer, stored
-from . import blocks, family, guides, sea, touch
-from .marks import GUIDE, SEA
+from . import blocks, family, guides, touch
+from .marks import GUIDE
+from .waters import WATERS, Water
 
 
 def _is_newer(thing: Any) -> bool:
@@ -83,16 +84,17 @@ class Survey:
             if not self.links[part]:  # it came into the file behind its terrain
                 family.adopt(terrain, part, self.links[terrain])
                 self.links[part] = self.links[terrain]
-        # A second sea is the user's copy of the first.
-        for extra in sorted(self._own(terrain, SEA), key=lambda each: not self._stamp(each))[1:]:
-            own.remove(extra)
-            family.release(extra)
-        if is_new or sea.PRESENT not in terrain:
-            self.disturbed.add(terrain.data.session_uid)
-        if is_new:
-            self._copy_sea(terrain)
-        elif not self._own(terrain, SEA):
-            sea.note_lost(terrain)
+        for water in WATERS:
+            # A second is the user's copy of the first.
+            for extra in sorted(self._own(terrain, water.mark), key=lambda each: not self._stamp(each))[1:]:
+                own.remove(extra)
+                family.release(extra)
+            if is_new or water.present not in terrain:
+                self.disturbed.add(terrain.data.session_uid)
+            if is_new:
+                self._copy_water(terrain, water)
+            elif not self._own(terrain, water.mark):
+                water.note_lost(terrain)
         if terrain.data.island.guides and ((is_new and terrain.data.users == 1) or not self._guides(terrain.data)):
             self._inherit_guides(terrain)
 
@@ -111,11 +113,11 @@ class Survey:
                 blocks.unlink(part, old)
                 self.links[part] = [each for each in self.links[part] if each not in old] + new
 
-    def _copy_sea(self, terrain: Any) -> None:
+    def _copy_water(self, terrain: Any, water: Water) -> None:
         """A copy still has the stamp of its original."""
-        if not self._own(terrain, SEA) and (stamp := family.stamp_of(terrain)):
-            seas = (each for each in self.objects.values() if SEA in each and each not in self.deleted)
-            originals = (each for each in seas if (its := self._stamp(each)) and its.terrain == stamp.own)
+        if not self._own(terrain, water.mark) and (stamp := family.stamp_of(terrain)):
+            alike = (each for each in self.objects.values() if water.mark in each and each not in self.deleted)
+            originals = (each for each in alike if (its := self._stamp(each)) and its.terrain == stamp.own)
             if original := next(originals, None):
                 self._gain(terrain, family.copy_part(terrain, original))
 
@@ -144,7 +146,8 @@ class Survey:
         """Their terrain is in no collection, but may return. Guides wait with it, and the rest can be made again."""
         self.orphans = [each for each in self.orphans if each not in parts]
         for part in parts:
-            part.parent.pop(sea.PRESENT, None)
+            for water in WATERS:
+                part.parent.pop(water.present, None)
         drawn = [each for each in parts if GUIDE in each]
         family.free_untouched([each for each in parts if each not in drawn])
         for guide in set(drawn) - touch.touched(drawn):
@@ -169,6 +172,7 @@ class Survey:
             for part in own:
                 migration.upgrade_part(part)
                 family.stamp(part, terrain, self.links[part])
-            sea.note_present(terrain, bool(self._own(terrain, SEA)))
+            for water in WATERS:
+                water.note_present(terrain, bool(self._own(terrain, water.mark)))
         meshes = {each.data for each in self.terrains if family.is_local(each.data)}
         return [mesh.session_uid for mesh in meshes if guides.relist(mesh, self._guides(mesh))]

@@ -17,7 +17,7 @@ from ..geometry import arrays
 from ..geometry.grid import differs
 from ..storage.stored import stored
 from .blocks import ROLE
-from .marks import CHUNK, GUIDE, KINDS, SEA, STAMP
+from .marks import CHUNK, GUIDE, KINDS, STAMP
 
 # On a generated part's mesh:
 RECORD = "island_record"
@@ -128,7 +128,7 @@ def _is_changed(part: Any) -> bool:
         or part.color[:] != (1, 1, 1, 1)
         or part.hide_render
         or _has_own_properties(part)
-        or (SEA in part and (part.hide_viewport or ROLE not in (mesh.get(MATERIAL) or ())))
+        or (CHUNK not in part and (part.hide_viewport or ROLE not in (mesh.get(MATERIAL) or ())))
         or [slot.material for slot in part.material_slots] != [mesh.get(MATERIAL)]
         or json.loads(mesh[RECORD]) != {"object": _outline(part), "sums": checksums(mesh)}
     )

@@ -70,6 +70,12 @@ def look_at(island: Any, size: float, beyond: float = 0) -> None:
             view.clip_start = min(view.clip_start, size / 100)
 
 
+def show_shot(context: Any, is_on_the_ground: bool) -> None:
+    """Such a shot cannot be judged from outside the camera."""
+    if is_on_the_ground and (view := context.space_data) and view.type == "VIEW_3D":
+        view.region_3d.view_perspective = "CAMERA"
+
+
 def centre_of_view() -> Any:
     """What the largest 3D view turns about; None if it looks through the camera."""
     if not (views := areas("VIEW_3D")):

@@ -1,13 +1,13 @@
 """What a mesh was last built from, which tells an out-of-date mesh from a current one."""
 
 import json
-from dataclasses import replace
 from functools import lru_cache
 from typing import Any
 
 from ...core.inputs import Inputs
+from ...core.params.outward import land_settings, with_outward
 from ...core.params.settings import Settings
-from .stored import read_group
+from .stored import read_settings
 
 
 @lru_cache(maxsize=128)
@@ -27,15 +27,18 @@ def record_build(island: Any, settings: Settings, inputs: Inputs) -> None:
 _recent_builds: dict[str, Settings] = {}  # spares parsing what was just written
 
 
-def built_settings(island: Any) -> Settings | None:
-    """What the last finished build was made from. The sea is no part of a build, so it is today's."""
-    if not (text := island.built_from):
-        return None
-    if text not in _recent_builds:
+def _built(island: Any) -> Settings | None:
+    if (text := island.built_from) and text not in _recent_builds:
         _recent_builds[text] = Settings().updated(json.loads(text))
-    built, sea = _recent_builds[text], read_group(island.sea, type(Settings.sea))
-    return built if built.sea == sea else replace(built, sea=sea)
+    return _recent_builds.get(text)
+
+
+def built_settings(island: Any) -> Settings | None:
+    """What the last finished build was made from. The outward settings are no part of a build, so they are today's."""
+    built = _built(island)
+    return built and with_outward(built, read_settings(island))
 
 
 def is_current(island: Any, settings: Settings) -> bool:
-    return not island.previewing and built_settings(island) == settings
+    built = None if island.previewing else _built(island)
+    return built is not None and land_settings(built) == land_settings(settings)

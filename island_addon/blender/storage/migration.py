@@ -9,16 +9,19 @@ from typing import Any
 from ...core.handwork.painting import tint
 from ...core.inputs import Inputs
 from ...core.params.settings import FORMAT_VERSION, Ridges, Settings
+from ...core.world.signature import digest, signature
 from ..geometry import arrays, colors
 from ..geometry.grid import UV_MAP, checksums_of, grid_of, written_heights
 from ..parts import family, guides, tiles, touch
 from ..parts.marks import CHUNK, GUIDE, SEA
-from ..parts.sea import FLOOR, HORIZON, LOOK, generated_layers, land_of
+from ..parts.sea import FLOOR, HORIZON, LOOK, unshaded_layers
+from ..parts.waters import land_of
 from ..shading import materials
+from ..shading.water import SHORE_DISTANCE
 from ..sync.sources import own_inputs
 from . import older_land
 from .build_record import built_settings
-from .stored import assign_all, quietly, read_group
+from .stored import assign_all, quietly, read_group, read_settings
 
 
 def upgrade(mesh: Any) -> None:
@@ -31,6 +34,8 @@ def upgrade(mesh: Any) -> None:
         if island.format_version < 4:
             _pin_ridges(mesh)
         assign_all(island, Settings)
+        if island.is_world and island.format_version < 5:
+            _restamp_chunks(mesh)
         island.format_version = FORMAT_VERSION
     if older_land.is_older(mesh) and not island.is_world and island.stored_generator != island.generator:
         with suppress(ValueError):  # a missing library holds every rebuild too, until it is back
@@ -53,6 +58,15 @@ def _pin_ridges(mesh: Any) -> None:
         built = json.loads(island.built_from)
         built["ridges"]["drawn_peak"] = read_group(island.ridges, Ridges).drawn_peak
         island.built_from = json.dumps(built)
+
+
+def _restamp_chunks(mesh: Any) -> None:
+    """Until format 5, a chunk's signature counted the sea's waves too."""
+    with suppress(ValueError):
+        settings = read_settings(mesh.island)
+        for tile in (tile for world in family.users_of(mesh) for tile in family.parts_of(world, CHUNK)):
+            if family.is_local(tile) and (version := tiles.version_of(tile)).settings == digest(settings):
+                tile[CHUNK]["version"] = version._replace(settings=signature(settings, False))
 
 
 def _keep_sharp_sites(mesh: Any) -> None:
@@ -83,7 +97,7 @@ def _upgrade_sea(sea: Any) -> None:
     layers = {"position": arrays.read(mesh, "position"), colors.COLOR: colors.read(mesh)}
     with suppress(ValueError):
         if (settings := built_settings(land.island)) and (heights := written_heights(land)) is not None:
-            for name, each in generated_layers(settings, heights).items():
+            for name, each in unshaded_layers(settings, heights).items():
                 stored, slack = layers[name], 1e-4 * settings.size if name == "position" else 0.01
                 if stored is not None and each.size == stored.size and abs(each.ravel() - stored.ravel()).max() > slack:
                     layers[name] = each
@@ -91,15 +105,15 @@ def _upgrade_sea(sea: Any) -> None:
     arrays.write(mesh, touch.WRITTEN, ours["position"])
     if colors.COLOR in ours:
         arrays.write(mesh, colors.BASELINE, tint(ours[colors.COLOR]))
-    mesh[FLOOR] = land_of(land)
+    mesh[FLOOR] = land_of(land, 0)
     sums = {
-        name: each
-        for name, each in touch.checksums(mesh).items()
-        if name in {"faces", UV_MAP, materials.SHORE_DISTANCE, HORIZON}
+        name: each for name, each in touch.checksums(mesh).items() if name in {"faces", UV_MAP, SHORE_DISTANCE, HORIZON}
     }
     # It was named after its island, which may have been renamed since.
     name = named[1] if (named := re.fullmatch(r"(.* Sea)(\.\d+)?", sea.name)) else ""
-    touch.record(sea, [name, ["Horizon", False]], materials.sea(), sums | checksums_of(ours))
+    touch.record(
+        sea, [name, ["Horizon", False]], materials.shared(materials.SEA, older=True), sums | checksums_of(ours)
+    )
 
 
 def _upgrade_chunk(tile: Any) -> None:

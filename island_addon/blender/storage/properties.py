@@ -9,6 +9,9 @@ import bpy
 from ...core.formats.options import HeightmapImport
 from ...core.params.schema import Group, Kind, Parameter, Unit, View, groups, parameters, views
 from ...core.params.settings import Settings
+from ...core.scenery.viewpoints import Viewpoint
+from ..shading import own_surfaces
+from ..shading.ground import SURFACES
 from .stored import is_assigning, to_blender
 
 T = TypeVar("T")
@@ -29,6 +32,8 @@ def _property(name: str, parameter: Parameter, **extra: Any) -> Any:
         return bpy.props.IntProperty(**options)
     if parameter.kind is Kind.COLOR:
         return bpy.props.FloatVectorProperty(subtype="COLOR", **options)
+    if parameter.unit is Unit.REAL_METRES:
+        return bpy.props.FloatProperty(precision=0, step=10_000, **options)
     subtypes: dict[Unit, Any] = {Unit.NONE: "FACTOR", Unit.METRES: "DISTANCE", Unit.DEGREES: "ANGLE"}
     subtype: Any = "NONE" if parameter.unit is Unit.NONE and parameter.low < 0 else subtypes[parameter.unit]
     return bpy.props.FloatProperty(subtype=subtype, precision=2, **options)
@@ -39,6 +44,16 @@ def _view_property(name: str, view: View) -> Any:
         setattr(properties, view.stored, view.write(properties, value))
 
     return _property(name, view.parameter, get=view.read, set=write)
+
+
+def _material_slot(surface: str) -> Any:
+    return bpy.props.PointerProperty(
+        type=bpy.types.Material,
+        name=surface,
+        description="A material of yours in place of the built-in surface. Its textures repeat every 2 m of real size",
+        poll=lambda _, material: own_surfaces.can_use(material),
+        update=lambda properties, _: own_surfaces.compose(properties.id_data),
+    )
 
 
 def property_classes(group: type[Group], on_change: Callable[[Any], None]) -> list[type]:
@@ -57,10 +72,15 @@ def property_classes(group: type[Group], on_change: Callable[[Any], None]) -> li
     if group is Settings:
         link = {"object": bpy.props.PointerProperty(type=bpy.types.Object)}
         classes.append(type("IslandGuide", (bpy.types.PropertyGroup,), {"__annotations__": link}))
+        guide = classes[-1]
+        slots = {name.lower(): _material_slot(name) for name in SURFACES}
+        classes.append(type("IslandOwnMaterials", (bpy.types.PropertyGroup,), {"__annotations__": slots}))
         hidden: dict[str, Any] = {"options": {"HIDDEN"}}
         members |= {
             "format_version": bpy.props.IntProperty(description="0 on a mesh that is no island", **hidden),
             "generator": bpy.props.IntProperty(default=1, description="The one that made the land", **hidden),
+            "is_shaded": bpy.props.BoolProperty(description="Off while it has an earlier release's look", **hidden),
+            "own_materials": bpy.props.PointerProperty(type=classes[-1], **hidden),
             "stored_land": bpy.props.PointerProperty(
                 type=bpy.types.ID, description="Holds an earlier generator's land", **hidden
             ),
@@ -92,9 +112,7 @@ def property_classes(group: type[Group], on_change: Callable[[Any], None]) -> li
             "own_resolution": bpy.props.IntVectorProperty(
                 size=2, description="The resolution before a preset set its own, and that one", **hidden
             ),
-            "guides": bpy.props.CollectionProperty(
-                type=classes[-1], description="So that appending brings them", **hidden
-            ),
+            "guides": bpy.props.CollectionProperty(type=guide, description="So that appending brings them", **hidden),
             "guide_size": bpy.props.FloatProperty(description="The size that the guides are scaled for", **hidden),
             "erosion_mask": bpy.props.StringProperty(
                 name="Erosion Mask", description="Vertex group whose weights spare the land from erosion", update=update
@@ -122,7 +140,9 @@ def operator_options(group: type[Group], file_filter: str = "") -> Callable[[T],
             if each.kind is Kind.INTEGER:
                 each = replace(each, low=1 - 2**31, high=2**31 - 1, slider=each.slider or (each.low, each.high))
             operator.__annotations__[name] = _property(
-                name, each, options={"SKIP_SAVE"} if name == "overwrite" or group is HeightmapImport else set()
+                name,
+                each,
+                options={"SKIP_SAVE"} if name == "overwrite" or group in {HeightmapImport, Viewpoint} else set(),
             )
         return operator
 

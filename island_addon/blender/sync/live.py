@@ -14,13 +14,13 @@ from ...core.engine import memory
 from ...core.engine.steps import Task
 from ...core.inputs import Inputs
 from ...core.params.settings import Settings
-from ..parts import guides, keeping, sea
-from ..staging import viewport
+from ..parts import guides, keeping
+from ..staging import daylight, viewport
 from ..storage import migration, older_land
 from ..storage.build_record import built_settings, is_current
 from ..storage.stored import quietly, read_settings, stored, write_settings
 from ..world import streaming
-from . import guards, handwork, poses, render_job, transforms
+from . import guards, handwork, outward, poses, render_job, transforms
 from .guards import holds
 from .rebuild import HeldError, Rebuild
 from .sources import read_inputs
@@ -43,9 +43,9 @@ def find_mesh(uid: int) -> Any:
     return next((mesh for mesh in bpy.data.meshes if mesh.session_uid == uid), None)
 
 
-def _is_quick(settings: Settings, inputs: Inputs) -> bool:
+def _is_quick(mesh: Any, settings: Settings, inputs: Inputs) -> bool:
     # Writing a large mesh takes time too, even when all of it is cached.
-    return pipeline.seconds_needed(settings, inputs) + 1e-7 * settings.resolution**2 < AT_ONCE
+    return pipeline.seconds_needed(settings, inputs, mesh.island.is_shaded) + 1e-7 * settings.resolution**2 < AT_ONCE
 
 
 def request(mesh: Any, at_once: bool = False, discard_edits: bool = False, inputs_only: bool = False) -> None:
@@ -64,6 +64,7 @@ def request(mesh: Any, at_once: bool = False, discard_edits: bool = False, input
     try:
         guides.follow_ridges(mesh)
         settings = read_settings(island)
+        daylight.follow(mesh, settings.sky)
         if island.is_world:
             streaming.after_settings(mesh, settings)
             return
@@ -72,28 +73,26 @@ def request(mesh: Any, at_once: bool = False, discard_edits: bool = False, input
         guides.follow_size(mesh)
         inputs = read_inputs(mesh)
         poses.remember(mesh, digest := inputs.digest())
-        if is_current(island, settings) and island.built_inputs == digest and not discard_edits:
-            sea.update(mesh, settings)
+        is_built = is_current(island, settings) and island.built_inputs == digest and not discard_edits
+        if is_built and outward.update(mesh, settings):
             return
         if inputs_only and island.built_inputs == digest and not was_waiting:
             return
         memory.require(BYTES_PER_VERTEX * settings.resolution**2, "This resolution", "Choose a lower one")
         older_land.keep(mesh, inputs)
-        at_once = at_once or bpy.app.background or _is_quick(settings, inputs)
+        at_once = at_once or bpy.app.background or _is_quick(mesh, settings, inputs)
     except ValueError as error:
         holds[uid] = guards.hold_for(error)
         return
     if inputs_only and earlier and (earlier.rebuild.settings, earlier.rebuild.inputs) == (settings, inputs):
         jobs[uid] = earlier
         return
+    rebuild = Rebuild((lambda: mesh) if at_once else partial(find_mesh, uid), settings, inputs, discard_edits)
+    job = Job(rebuild, Task(rebuild.water_steps() if is_built else rebuild.steps(at_once)))
     if at_once:
-        rebuild = Rebuild(lambda: mesh, settings, inputs, discard_edits)
-        _advance(uid, Job(rebuild, Task(rebuild.steps(at_once=True))))
+        _advance(uid, job)
         return
-    rebuild = Rebuild(
-        partial(find_mesh, uid), settings, inputs, discard_edits, earlier.rebuild.covered if earlier else {}
-    )
-    jobs[uid] = job = Job(rebuild, Task(rebuild.steps(at_once=False)))
+    jobs[uid], rebuild.covered = job, earlier.rebuild.covered if earlier else {}
     # The first step is taken now, so that the next tick shows the preview even in the middle of a drag.
     _advance(uid, job, 0)
     if not bpy.app.timers.is_registered(_tick):

@@ -16,13 +16,13 @@ from ...core.terrain import Terrain
 from ..geometry import arrays, colors
 from ..geometry import grid as meshes
 from ..geometry.regrid import regrid
-from ..parts import holders, sea
+from ..parts import holders
 from ..shading import materials
 from ..staging import viewport
 from ..storage import older_land
 from ..storage.build_record import record_build
 from ..storage.stored import read_settings
-from . import guards
+from . import guards, outward
 from .transforms import APPLIED
 
 PREVIEW_AFTER = 0.12  # seconds; a shorter wait is better than a flicker of coarse land
@@ -49,9 +49,9 @@ class Rebuild:
         settings = self.settings
         if at_once:
             self._checked_mesh()
-        elif settings.resolution > REFERENCE and pipeline.seconds_needed(settings, self.inputs) > PREVIEW_AFTER:
+        elif settings.resolution > REFERENCE and self.seconds_needed() > PREVIEW_AFTER:
             yield from self._preview()
-        terrain = yield from part(pipeline.build(settings, self.inputs), 0, 0.9)
+        terrain = yield from part(pipeline.build(settings, self.inputs, shaded=self.shaded), 0, 0.9)
         grid = meshes.Grid(terrain.heights.shape, settings.faceted)
         topology, uvs_edited = None, False
         reordered = self.discard_edits and not meshes.is_in_order(self.find_mesh())
@@ -80,7 +80,20 @@ class Rebuild:
         }
         meshes.write_tracked(mesh, changed, checksums)
         mesh.pop(APPLIED, None)
-        self._finish(mesh, terrain.heights)
+        self._finish(mesh, terrain)
+
+    def water_steps(self) -> Steps[None]:
+        """For land that is up to date, but lacks its fresh water."""
+        terrain = yield from pipeline.build(self.settings, self.inputs)
+        _obey(guards.locked(mesh := self.find_mesh()))
+        outward.update(mesh, self.settings, terrain)
+
+    @property
+    def shaded(self) -> bool:
+        return bool(self.find_mesh().island.is_shaded)
+
+    def seconds_needed(self) -> float:
+        return pipeline.seconds_needed(self.settings, self.inputs, self.shaded)
 
     def _unmoved(self, terrain: Terrain) -> Terrain:
         """Stored land keeps even its last bits."""
@@ -98,14 +111,13 @@ class Rebuild:
         _obey(guards.locked(mesh := self.find_mesh()))
         return meshes.UV_MAP in mesh.attributes and arrays.checksum(arrays.read(mesh, meshes.UV_MAP)) != original
 
-    def _finish(self, mesh: Any, heights: Field) -> None:
+    def _finish(self, mesh: Any, terrain: Terrain) -> None:
         settings = self.settings
         self._note_size(mesh, settings.size)
-        mesh[meshes.FACETED] = float(settings.faceted)
         if older_land.is_older(mesh):
             materials.upgrade(mesh.materials)
         record_build(mesh.island, settings, self.inputs)
-        sea.update(mesh, settings, heights)
+        outward.update(mesh, settings, terrain)
 
     @staticmethod
     def _note_size(mesh: Any, size: float) -> None:
@@ -133,7 +145,7 @@ class Rebuild:
         mesh.island.previewing = True
         meshes.write_tracked(mesh, layers, meshes.recorded_checksums(mesh) | checksums)
         self._note_size(mesh, self.settings.size)
-        sea.update(mesh, self.settings, coarse.heights)
+        outward.update(mesh, self.settings, coarse)
         yield 0
 
     def uncover(self) -> None:

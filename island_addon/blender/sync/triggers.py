@@ -5,12 +5,13 @@ from typing import Any
 
 import bpy
 
-from ..parts import family, keeping, sea
+from ..parts import family, keeping
 from ..parts.marks import CHUNK, GUIDE
+from ..shading import own_surfaces
 from ..staging import viewport
 from ..storage.build_record import is_current
 from ..storage.stored import is_newer, read_settings, stored
-from . import guards, live, transforms
+from . import guards, live, outward, transforms
 
 
 def catch_up() -> None:
@@ -23,8 +24,9 @@ def catch_up() -> None:
 
 
 def follow_objects() -> None:
-    """After objects came or went."""
+    """After objects came or went, or a material was edited."""
     keeping.follow()
+    own_surfaces.follow_edits()
     for uid in list(keeping.disturbed):
         if stored(mesh := live.find_mesh(uid)) and not mesh.island.is_world:
             live.request(mesh, inputs_only=True)
@@ -43,10 +45,9 @@ def after_undo() -> None:
             viewport.follow_size(mesh)
             with suppress(ValueError):
                 settings = read_settings(island)
-                if not is_current(island, settings) or island.built_inputs or island.guides:
+                may_be_stale = not is_current(island, settings) or island.built_inputs or island.guides
+                if may_be_stale or not outward.update(mesh, settings):
                     live.request(mesh)
-                else:
-                    sea.update(mesh, settings)
 
 
 def follow_updates(depsgraph: Any) -> None:
@@ -56,6 +57,7 @@ def follow_updates(depsgraph: Any) -> None:
         for each in depsgraph.updates
         if isinstance(each.id, bpy.types.Object)
     ]
+    own_surfaces.note_edits([each.id.original for each in depsgraph.updates if isinstance(each.id, bpy.types.Material)])
     meshes = set()
     for thing, reshaped in updates:
         if stored(thing.data):

@@ -1,27 +1,33 @@
 """The top of the sidebar's Island tab: the main controls, and why a mesh was left alone."""
 
+import math
 import textwrap
 from typing import Any
 
 import bpy
 
 from ...core.params.relevance import controls
-from ...core.params.settings import Settings
+from ...core.params.schema import parameters
+from ...core.params.settings import Settings, real_width
+from ...core.scenery.viewpoints import Viewpoint
 from ...core.sources.kinds import traits_of
 from ..islands import active_island
 from ..operators.importing import ImportHeightmap
 from ..operators.presets import PresetGallery, PresetMenu
-from ..operators.terrain import AddIsland, CancelBuild, KeepMesh, NewSeed, RebuildIsland, Regenerate, SetUpScene
+from ..operators.staging import NextShot, SetUpScene
+from ..operators.terrain import AddIsland, CancelBuild, KeepMesh, NewLook, NewSeed, RebuildIsland, Regenerate
 from ..operators.world import AddWorld, FlyOver
 from ..parts import family, tiles
 from ..parts.marks import CHUNK
+from ..staging.scene import viewpoint_of
 from ..storage.build_record import is_current
 from ..storage.older_land import is_older
-from ..storage.stored import read_settings
+from ..storage.stored import is_newer, read_settings
 from ..sync import guards, live
 
 CHARACTER_WIDTH = 6.4  # pixels, generously
 OLDER_LAND = "This land is kept as it is. A change of seed, shape or erosion makes new land; Undo brings this back."
+OLDER_LOOK = "It keeps its materials and its sky until you ask for the new ones."
 OLDER_WORLD = "Its chunks are kept as they are, and no new ones come, until you regenerate it."
 
 
@@ -44,7 +50,7 @@ class MainPanel(IslandPanel):
             return
         mesh = island.data
         _draw_hold(layout, context, mesh)
-        if is_older(mesh) and not mesh.library:
+        if (is_older(mesh) or not mesh.island.is_shaded) and not mesh.library and not is_newer(mesh):
             _draw_older(layout, context, island)
         main = layout.column()
         main.enabled = not guards.locked(mesh)
@@ -56,9 +62,10 @@ class MainPanel(IslandPanel):
         row.operator(NewSeed.bl_idname, text="", icon="FILE_REFRESH")
         column = main.column(align=True)
         shown = controls(Settings, mesh.island, traits_of(mesh.island, mesh.island.is_world))
-        for name in "resolution", "size", "height":
+        for name in "resolution", "size", "height", "real_size":
             if name in shown:
                 column.prop(mesh.island, name)
+        column.label(text=_scale_of(mesh.island))
         row = main.row()
         row.prop(*((mesh.island.world, "kind") if mesh.island.is_world else (mesh.island, "mode")), text="")
         row.prop(mesh.island, "faceted")
@@ -71,6 +78,22 @@ class MainPanel(IslandPanel):
             row.operator(SetUpScene.bl_idname, icon="LIGHT_SUN")
             if mesh.island.is_world:
                 row.operator(FlyOver.bl_idname, icon="VIEW_CAMERA")
+        _draw_views(layout, context.scene)
+
+
+def _scale_of(island: Any) -> str:
+    width = real_width(island)
+    length = f"{width / 1000:.3g} km" if width >= 1000 else f"{width:.3g} m"
+    return f"Full scale: {length}" if math.isclose(width, island.size, rel_tol=1e-3) else f"A scale model of {length}"
+
+
+def _draw_views(layout: Any, scene: Any) -> None:
+    buttons, now = layout.grid_flow(row_major=True, columns=3, even_columns=True, align=True), viewpoint_of(scene)
+    for view, _ in parameters(Viewpoint)["view"].choices:
+        buttons.operator(
+            SetUpScene.bl_idname, text=view.title(), depress=now is not None and view == now.view
+        ).view = view
+    buttons.operator(NextShot.bl_idname)
 
 
 def current_hold(mesh: Any) -> guards.Hold | None:
@@ -97,7 +120,12 @@ def _notice(layout: Any, context: Any, title: str, icon: str, text: str) -> Any:
 
 def _draw_older(layout: Any, context: Any, island: Any) -> None:
     is_world = island.data.island.is_world
-    box = _notice(layout, context, "From an earlier release", "INFO", OLDER_WORLD if is_world else OLDER_LAND)
+    text = (OLDER_WORLD if is_world else OLDER_LAND) if is_older(island.data) else OLDER_LOOK
+    box = _notice(layout, context, "From an earlier release", "INFO", text)
+    if not island.data.island.is_shaded and not (is_world and is_older(island.data)):
+        box.operator(NewLook.bl_idname)
+    if not is_older(island.data):
+        return
     box.operator(Regenerate.bl_idname)
     if is_world and (count := sum(tiles.UNPROVEN in each[CHUNK] for each in family.parts_of(island, CHUNK))):
         _notice(box, context, f"{count} may be edited", "QUESTION", "Regenerate keeps those, which will not fit.")

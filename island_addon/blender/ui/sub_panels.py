@@ -11,9 +11,11 @@ from ...core.sources.kinds import traits_of
 from ..islands import active_island
 from ..operators.art import ClearLayer, DrawGuide, ErodeSculpting, MakeEditable
 from ..operators.exporting import ExportGameMesh, ExportHeightmap
+from ..operators.staging import SetMood
 from ..operators.world import ExportRegion, FreezeRegion
 from ..parts import guides
 from ..parts.marks import GUIDE
+from ..shading.ground import SURFACES
 from ..storage.older_land import is_older
 from ..sync import guards
 from .main_panel import IslandPanel
@@ -61,6 +63,8 @@ class GroupPanel(SubPanel):
         layout.enabled = not guards.locked(mesh)
         layout.active = getattr(mesh.island.erosion if self.section == "Erosion" else values, "enabled", True)
         shown = controls(GROUPS[stage], values, _now(context))
+        if stage == "sky":
+            layout.operator_menu_enum(SetMood.bl_idname, "mood")
         draw_rows(layout, values, {name: each for name, each in shown.items() if name not in {"enabled", "kind"}})
         if stage == "world":
             layout.prop(mesh.island, "follow")
@@ -86,6 +90,24 @@ def _group_panels() -> Iterator[type]:
         for stage in [name for name, group in GROUPS.items() if group.section == section][1:]:
             members = {"bl_label": stage.title(), "bl_description": GROUPS[stage].__doc__, "bl_parent_id": parent}
             yield type(f"ISLAND_PT_{stage}", (StagePanel,), {**members, "section": section, "own_stage": stage})
+
+
+class OwnMaterialsPanel(SubPanel):
+    bl_idname = "ISLAND_PT_own_materials"
+    bl_parent_id = "ISLAND_PT_surface_section"
+    bl_label = "Own Materials"
+
+    @classmethod
+    def poll(cls, context: Any) -> bool:
+        island = active_island(context)
+        return island is not None and island.data.island.is_shaded and not island.data.island.faceted
+
+    def draw(self, context: Any) -> None:
+        layout: Any = self.layout
+        mesh = active_island(context).data
+        layout.enabled, column = not guards.locked(mesh), layout.column(align=True)
+        for name in SURFACES:
+            column.prop(mesh.island.own_materials, name.lower())
 
 
 class ArtPanel(SubPanel):
@@ -132,4 +154,4 @@ class ExportPanel(SubPanel):
             column.operator(ExportGameMesh.bl_idname, text="Game Mesh...", icon="MOD_DECIM")
 
 
-CLASSES = *_group_panels(), ArtPanel, ExportPanel
+CLASSES = *_group_panels(), OwnMaterialsPanel, ArtPanel, ExportPanel

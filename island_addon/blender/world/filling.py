@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Collection
+from itertools import chain
 from typing import Any
 
 from ...core.engine import memory
@@ -13,6 +14,7 @@ from ...core.world.signature import signature
 from ..parts import family, keeping, tiles, touch
 from ..parts.marks import CHUNK
 from ..parts.tiles import FROZEN, Place, Version
+from ..shading.materials import LAND
 from .transforms import gather
 
 # Blender looks through the whole file for each change to it, so a larger world changes in larger batches.
@@ -31,9 +33,11 @@ def check_fits(settings: Settings) -> None:
 def fill(world: Any, settings: Settings, point: tuple[float, float], own: set[Place], is_first: bool) -> Steps[None]:
     """`own` gathers the places whose land turns out to be the user's. After the first, only the viewer has moved."""
     check_fits(settings)
-    current, wanted = signature(settings), wanted_chunks(*point, settings.world.distance)
+    current, wanted = signature(settings, world.data.island.is_shaded), wanted_chunks(*point, settings.world.distance)
     present, batch = _tiles_by_place(world, is_first), 1 + len(wanted) // CHUNKS_PER_BATCHED
-    home = tiles.Home(world, family.collections_of(world), tiles.materials_in(present.values()))
+    home = tiles.home_of(world, present.values())
+    if is_first:
+        tiles.follow_outward(chain.from_iterable(present.values()), settings)
     versions = {place: tiles.version_at(found) for place, found in present.items()}
     own.update(place for place, version in versions.items() if version == FROZEN)
     # Redo may return to a mode on a chunk, and Blender crashes if that chunk has gone.
@@ -49,11 +53,11 @@ def fill(world: Any, settings: Settings, point: tuple[float, float], own: set[Pl
     for start in range(0, len(places), batch):
         made = {}
         for place in places[start : start + batch]:
-            made[place] = yield from chunks.chunk_steps(settings, *place)
+            made[place] = yield from chunks.chunk_steps(settings, *place, shaded=home.is_shaded)
         own |= _vacate(made, present)
         for place in [place for place in made if place not in own]:
             version = Version(current, wanted[place])
-            tiles.add_tiles(home, settings, made[place], place, version, bool(present.get(place)))
+            tiles.add_tiles(home, settings, made[place], place, version, present.get(place, ()))
         yield 0
 
 
@@ -62,11 +66,11 @@ def freeze(world: Any, settings: Settings, places: list[Place]) -> int:
     needed = mesh_bytes(chunks.chunk_cells(settings), [1] * len(places))
     memory.require(needed, f"Freezing {len(places):,} chunks", "Choose fewer, or a lower resolution")
     present = _tiles_by_place(world, True)
-    home = tiles.Home(world, family.collections_of(world), tiles.materials_in(present.values()))
+    home = tiles.home_of(world, present.values())
     own = _vacate(places, present)
     for place in [place for place in places if place not in own]:
-        chunk = finish(chunks.chunk_steps(settings, *place))
-        tiles.add_tiles(home, settings, chunk, place, FROZEN, bool(present.get(place)))
+        chunk = finish(chunks.chunk_steps(settings, *place, shaded=home.is_shaded))
+        tiles.add_tiles(home, settings, chunk, place, FROZEN, present.get(place, ()))
     return len(places) - len(own)
 
 
@@ -82,16 +86,20 @@ def _tiles_by_place(world: Any, may_be_moved: bool) -> dict[Place, list[Any]]:
 
 
 def _vacate(places: Collection[Place], present: dict[Place, list[Any]]) -> set[Place]:
-    """Frees the tiles at the places, but for the user's. Returns where the land is theirs, which keeps its sea too."""
+    """Frees the tiles at the places, but for the user's. Returns where the land is theirs, and so keeps its water."""
     places = [place for place in places if place in present]
-    touched, own, freed = touch.touched([tile for place in places for tile in present[place]]), set(), []
+    touched, own = touch.touched([tile for place in places for tile in present[place]]), set()
+    freed: list[Any] = []
     for place in places:
-        seas = list(filter(tiles.is_sea, present[place]))
-        lands = [tile for tile in present[place] if tile not in seas]
-        if len(lands) > 1 or touched.intersection(lands):  # two are the original and a copy
+        kinds = defaultdict(list)
+        for tile in present[place]:
+            kinds[tiles.kind_of(tile)].append(tile)
+        # Two of a kind are the original and a copy.
+        kept = [kind for kind, alike in kinds.items() if len(alike) > 1 or touched.intersection(alike)]
+        if LAND in kept:
             own.add(place)
         else:
-            present[place] = seas if len(seas) > 1 or touched.intersection(seas) else []
-            freed += lands if present[place] else lands + seas
+            present[place] = [tile for kind in kept for tile in kinds.pop(kind)]
+            freed += chain.from_iterable(kinds.values())
     family.free(freed)
     return own

@@ -6,7 +6,8 @@ import numpy as np
 from mathutils import Matrix
 
 from ..parts import applied, touch
-from ..parts.tiles import is_sea
+from ..parts.tiles import kind_of
+from ..shading.materials import LAND
 
 
 def gather(world: Any, tiles: list[Any]) -> None:
@@ -16,7 +17,7 @@ def gather(world: Any, tiles: list[Any]) -> None:
     for tile in strays:
         applied.unapply(tile)
         applied.send_home(tile)
-    lands = [each for each in tiles if not is_sea(each)]
+    lands = [each for each in tiles if kind_of(each) == LAND]
     strays = [each for each in lands if not touch.is_at_home(each)]
     if 2 * len(strays) <= len(lands):
         return

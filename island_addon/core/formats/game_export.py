@@ -72,15 +72,15 @@ class _Model:
         if relief or self._material is None:
             self._material = self.document.material("Land" if self._material is None else name, 0.9, colors, relief)
         extras = {"triangles": len(triangles), "max_error_m": mesh.error}
-        return self.document.mesh(name, self._material, triangles, vertices, extras, faceted)
+        return self.document.mesh(name, self._material, triangles, vertices, extras, faceted, self.blueprint.sea_level)
 
     def add_sea(self) -> Steps[None]:
-        settings = self.blueprint.settings
+        settings, level = self.blueprint.settings, self.blueprint.sea_level
         rim = np.exp(1j * np.linspace(0, math.tau, SEA_CORNERS, endpoint=False)) * (RADIUS * self.blueprint.width)
-        if settings.mode == "PLAIN" or not is_surrounded(self.heights) or self.lengths[0] != self.lengths[1]:
+        if settings.mode == "PLAIN" or not is_surrounded(self.heights, level) or self.lengths[0] != self.lengths[1]:
             rim = (np.array([1, -1, -1, 1]) * self.lengths[0] + np.array([1j, 1j, -1j, -1j]) * self.lengths[1]) / 2
-        positions = np.array([rim.real, rim.imag, np.zeros(len(rim))], np.float32).T
-        floor = resample(self.heights, min(max(self.heights.shape), 512), cubic=False)
+        positions = np.array([rim.real, rim.imag, np.full(len(rim), level)], np.float32).T
+        floor = resample(self.heights, min(max(self.heights.shape), 512), cubic=False) - np.float32(level)
         pixels = to_srgb(water_colors(settings.palette, floor / (settings.size * self.blueprint.scale[1])))
         material = self.document.material("Sea", 0.25, (yield from part(self.document.texture(pixels), 1, 1)))
         fan = np.array([(0, corner, corner + 1) for corner in range(1, len(rim) - 1)])
@@ -129,7 +129,7 @@ def grid_steps(blueprint: Blueprint, path: Path) -> Steps[str]:
         model = yield from _Model.generate(blueprint, settings.resolution)
         topology = yield from part(grid_topology(model.heights.shape, triangles=True), 0.6, 0.8)
         yield from model.add(blueprint.name, Fit(topology.corner_vertices.astype(np.intp), 0), None)
-        if settings.sea.enabled and model.heights.min() < 0:
+        if settings.sea.enabled and model.heights.min() < blueprint.sea_level:
             yield from model.add_sea()
         model.write(staged)
     return f"Wrote {path.name}: {len(topology.corner_vertices):,} triangles of land"

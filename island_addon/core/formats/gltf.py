@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..engine.steps import Steps
+from ..meshing.facets import key_vertices
 from ..meshing.normals import face_normals
 from ..raster.grid import Field
 from .images import Bytes, write_png
@@ -67,12 +68,15 @@ class Document:
         vertices: dict[str, Field],
         extras: Any = None,
         faceted: bool = False,
+        sea_level: float = 0,
     ) -> int:
-        """Some importers draw a mesh without normals black, so facets get vertices and normals of their own."""
+        """Facets get vertices of their own: for one colour each, and as some importers need normals."""
         attributes, triangles = {}, triangles.reshape(-1, 3)
         if faceted:
             normals = face_normals(vertices["POSITION"], triangles).repeat(3, 0)
-            vertices = {key: each[triangles.ravel()] for key, each in vertices.items()} | {"NORMAL": normals}
+            keys = key_vertices(triangles, vertices["POSITION"][:, 2], sea_level).repeat(3)
+            vertices = {key: each[keys if key == "COLOR_0" else triangles.ravel()] for key, each in vertices.items()}
+            vertices["NORMAL"] = normals
             triangles = np.arange(triangles.size)
         for key, values in vertices.items():
             if key in {"POSITION", "NORMAL", "TANGENT"}:

@@ -20,7 +20,7 @@ from .options import MAPS, HeightmapExport
 SPLAT = {
     "sand": ("sand", "fresh_water"),  # and the seabed
     "plants": ("marsh", "forest", "grass", "scrub"),
-    "rock": ("cliff_rock", "high_rock", "scree"),
+    "rock": ("cliff_rock", "high_rock", "scree", "lava"),
     "snow": ("snow",),
 }
 NEUTRAL_ROUGHNESS = 128  # Terrain3D reads the colour map's alpha as a change of roughness

@@ -79,6 +79,7 @@ def _add_chunk(
             triangles,
             vertices,
             faceted=is_land and settings.faceted,
+            sea_level=settings.sea.level,
         )
 
     used, topology = chunk_topology(cells, 1)
@@ -86,9 +87,9 @@ def _add_chunk(
     yield from add(
         "Land", used, triangles, {"POSITION": positions, "NORMAL": chunk.normals.reshape(-1, 3)}, chunk.colors
     )
-    if settings.sea.enabled and chunk.heights.min() < 0:
+    if settings.sea.enabled and chunk.heights.min() < (level := settings.sea.level):
         used, topology = chunk_topology(cells, 4)
-        vertices = {"POSITION": positions[used] * np.array([1, 1, 0], np.float32), "NORMAL": UP.repeat(len(used), 0)}
-        yield from add(
-            "Sea", used, topology.corner_vertices, vertices, water_colors(settings.palette, chunk.heights / chunk.size)
-        )
+        vertices = {"POSITION": positions[used], "NORMAL": UP.repeat(len(used), 0)}
+        vertices["POSITION"][:, 2] = level
+        colors = water_colors(settings.palette, (chunk.heights - level) / chunk.size)
+        yield from add("Sea", used, topology.corner_vertices, vertices, colors)

@@ -33,6 +33,8 @@ class RiverNetwork(NamedTuple):
     depth: Field  # in heights
     area: Field
     rapids: Field  # 0 on calm water, 0.5 on rapids and 1 on falls
+    course: Field  # length from here to the mouth
+    main_donor: Index  # the largest river that runs to a node; a spring names itself
 
 
 class _Tree:
@@ -176,6 +178,8 @@ def _refined(
         np.minimum(width * (Tuning.DEPTH / land.relief), np.float32(Tuning.DEEPEST_BANK_CUT)),
         area,
         rapids,
+        tree.paths.solve(np.abs(steps).astype(np.float32), np.ones_like(level)),
+        tree.main_donor,
     )
 
 
@@ -208,4 +212,6 @@ def in_metres(network: RiverNetwork, size: float, relief: float, datum: float = 
         network.depth * height,
         network.area * size**2,
         network.rapids,
+        network.course * size,
+        network.main_donor,
     )

@@ -14,7 +14,8 @@ from .migrations import upgraded
 from .settings import FORMAT_VERSION, GENERATOR, Settings
 
 FOLDER = Path(__file__).parents[2] / "presets"
-KEPT = "seed", "resolution", "size", "mode", "plain", "attributes", "world", "sites"  # unless a preset states them
+# Unless a preset states them.
+KEPT = "seed", "resolution", "size", "real_size", "mode", "plain", "attributes", "world", "sites"
 
 
 @dataclass(frozen=True)

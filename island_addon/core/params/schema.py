@@ -30,6 +30,7 @@ class Kind(Enum):
 class Unit(Enum):
     NONE = ""
     METRES = " m"
+    REAL_METRES = " real metres"  # whatever the scene's units are
     DEGREES = "°"
 
 

@@ -8,8 +8,9 @@ from typing import Any
 from .schema import Group, Kind, Parameter, Rgb, Unit, View, choice, color, integer, real, switch
 from .traits import Has
 
-FORMAT_VERSION = 4
+FORMAT_VERSION = 5
 GENERATOR = 2  # rises whenever the same settings give other land
+SMALLEST_REAL, MODELLED_WIDTH = 100, 4000  # metres: land smaller than the first is a scale model of the second
 Conversion = Callable[[Any, float], float]
 
 
@@ -52,8 +53,8 @@ class Landform(Group, section="Shape", needs=Has.OUTLINE):
         "How much of the island is lowland. High values flatten one side into a coastal plain",
         needs=Has.WALKED_RIDGES,
     )
-    scatter: float = real(0, 0, 1, "Breaks the land into an archipelago", needs=Has.FOURIER_COAST)
-    cone: float = real(0, 0, 1, "Replaces the ridges with the cone of a volcano")
+    scatter: float = real(0, 0, 1, "Breaks the land into many islands", label="Archipelago", needs=Has.FOURIER_COAST)
+    cone: float = real(0, 0, 1, "Replaces the ridges with the cone of a volcano", label="Volcano")
     crater: float = real(0, 0, 1, "Width of a crater at the centre")
     lagoon: float = real(0, 0, 1, "Sinks the island inside its reef. At 1 an atoll is left")
 
@@ -267,8 +268,8 @@ class Rock(Group, section="Erosion"):
 
 
 @dataclass(frozen=True, kw_only=True)
-class Water(Group, section="Erosion"):
-    """Rivers and lakes. They need erosion."""
+class Water(Group, section="Water", needs=Has.EROSION):
+    """Rivers and lakes."""
 
     rivers: float = real(0.5, 0, 1, "How many streams show as rivers")
     river_width: float = real(0.4, 0, 1, "Width of the rivers, which grows downstream", when=_above_zero("rivers"))
@@ -308,7 +309,11 @@ class Biomes(Group, section="Surface"):
 
     moisture: float = real(0.6, 0, 1, "From desert through scrub and grass to forest")
     temperature: float = real(0.55, 0, 1, "Warmth at sea level. Higher land is colder, with bare rock and then snow")
-    barren: float = real(0.1, 0, 1, "How far below the snow line plants give way to bare ground")
+    snow_line: float = real(
+        0, -2, 2, "Moves the snow up or down from where Temperature puts it, in heights of the peak", slider=(-1, 1)
+    )
+    lava: float = real(0, 0, 1, "How far lava has flowed from the summits down the valleys")
+    barren: float = real(0.1, 0, 1, "How far down from the cold heights the ground is bare")
     wind_direction: float = real(270, 0, 360, "Compass bearing that rain comes from", unit=Unit.DEGREES, label="Wind")
     rain_shadow: float = real(0.5, 0, 1, "How much drier the land is behind the mountains")
     cliff_angle: float = real(55, 15, 85, "Slope at which soil gives way to bare rock", unit=Unit.DEGREES)
@@ -320,10 +325,10 @@ class Biomes(Group, section="Surface"):
 class Palette(Group, section="Surface"):
     """The colour of each surface."""
 
-    deep_water: Rgb = color("#0a3856", "Open sea", needs=Has.SEA)
-    shallow_water: Rgb = color("#2aa7a8", "Sea over the shelf", needs=Has.SEA)
+    deep_water: Rgb = color("#0a3856", "Open sea", needs=Has.SEA_SURFACE)
+    shallow_water: Rgb = color("#2aa7a8", "Sea over the shelf", needs=Has.SEA_SURFACE)
     fresh_water: Rgb = color("#2f6877", "Rivers and lakes", needs=Has.EROSION)
-    sand: Rgb = color("#dccba0", "Beaches", needs=Has.SEA)
+    sand: Rgb = color("#dccba0", "Beaches and the seabed", needs=Has.SEA_SURFACE)
     marsh: Rgb = color("#55683a", "Wet, flat lowland")
     grass: Rgb = color("#6c8538", "Land of middling moisture")
     forest: Rgb = color("#2b4c22", "Moist land below the tree line")
@@ -332,6 +337,7 @@ class Palette(Group, section="Surface"):
     high_rock: Rgb = color("#87837b", "Bare ground above the tree line")
     scree: Rgb = color("#9a9183", "Loose rock below steep faces", needs=Has.EROSION)
     snow: Rgb = color("#e6ebf0", "Cold ledges and gullies")
+    lava: Rgb = color("#2a2726", "Lava flows", needs=Has.LAVA)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -349,15 +355,42 @@ class Shading(Group, section="Surface"):
 
 
 @dataclass(frozen=True, kw_only=True)
-class Sea(Group, section="Surface", needs=Has.SEA):
-    """The water surface at Z = 0, a child of the island."""
+class Sea(Group, section="Water"):
+    """The sea's surface, a child of the island."""
 
     enabled: bool = switch(True, "Add a sea surface", label="Sea")
-    horizon: bool = switch(
-        True, "In renders, extend the sea to the horizon", label="Render to Horizon", needs=Has.HORIZON
+    level: float = real(
+        0, -1e6, 1e6, "Height of the sea. It floods or drains the land, which stays as it is", unit=Unit.METRES
     )
-    surf: float = real(0.5, 0, 1, "Foam along the shore, in renders")
-    ripples: float = real(0.5, 0, 1, "Strength of the waves, in renders")
+    horizon: bool = switch(
+        True,
+        "In renders, extend the sea to the horizon",
+        label="Render to Horizon",
+        needs=Has.SEA_SURFACE | Has.HORIZON,
+    )
+    clarity: float = real(0.5, 0, 1, "How deep the bed shows through the water", needs=Has.SEA_SURFACE)
+    swell: float = real(0.5, 0, 1, "Height of the long waves that come from afar", needs=Has.SEA_SURFACE)
+    ripples: float = real(0.5, 0, 1, "From glassy calm to whitecaps", label="Wind Waves", needs=Has.SEA_SURFACE)
+    surf: float = real(0.5, 0, 1, "Breakers and foam along the shore", needs=Has.SEA_SURFACE)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Freshwater(Group, section="Water", needs=Has.EROSION):
+    """The surface of the rivers and lakes, a child of the island."""
+
+    enabled: bool = switch(True, "Add a surface for the rivers and lakes", label="Freshwater")
+    clarity: float = real(0.5, 0, 1, "How deep the beds show through the water")
+    current: float = real(0.5, 0, 1, "How fast and rough the rivers run")
+
+
+@dataclass(frozen=True, kw_only=True)
+class Sky(Group, section="Sky"):
+    """The light and air that Set Up Scene gives the scene."""
+
+    time: float = real(15.6, 0, 24, "The hour. The sun rises at 6 and sets at 18", label="Time of Day")
+    bearing: float = real(250, 0, 360, "Compass bearing of the sun", unit=Unit.DEGREES, label="Sun Bearing")
+    haze: float = real(0.3, 0, 1, "How much the air veils the distance. Above a half, mist lies on the low ground")
+    clouds: float = real(0.3, 0, 1, "How much of the sky is clouded", label="Cloud Cover")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -383,6 +416,15 @@ class Settings(Group, root=True):
     seed: int = integer(0, 0, 2**31 - 1, "Each number is a different island")
     resolution: int = integer(128, 8, 4097, "Vertices along each side", slider=(32, 1024))
     size: float = real(5, 0.01, 1e6, "Width of the grid. Height scales with it", unit=Unit.METRES, slider=(1, 10000))
+    real_size: float = real(
+        0,
+        0,
+        1e6,
+        "Width in metres that the land stands for, which sets the size of waves, stones and haze. At 0 it is Size, "
+        f"or {MODELLED_WIDTH} m if Size is under {SMALLEST_REAL} m",
+        unit=Unit.REAL_METRES,
+        slider=(0, 30000),
+    )
     relief: float = real(0.11, 0.001, 1, "Height of the peak as a share of the size")
     faceted: bool = switch(False, "Flat triangles for a low-poly look")
     mode: str = choice(
@@ -405,6 +447,7 @@ class Settings(Group, root=True):
     erosion: Erosion = Erosion()
     rock: Rock = Rock()
     water: Water = Water()
+    freshwater: Freshwater = Freshwater()
     terraces: Terraces = Terraces()
     shore: Shore = Shore()
     sites: Sites = Sites()
@@ -413,6 +456,7 @@ class Settings(Group, root=True):
     shading: Shading = Shading()
     sea: Sea = Sea()
     attributes: Attributes = Attributes()
+    sky: Sky = Sky()
 
     height = View(
         Parameter(Kind.REAL, 0.55, "Height of the peak above the sea", 0, 1e6, Unit.METRES, needs=Has.HEIGHT),
@@ -420,3 +464,8 @@ class Settings(Group, root=True):
         read=lambda settings: settings.relief * settings.size,
         write=lambda settings, height: height / settings.size,
     )
+
+
+def real_width(settings: Any) -> float:
+    """The metres that Size stands for. `settings` may be Blender's properties."""
+    return float(settings.real_size or (settings.size if settings.size >= SMALLEST_REAL else MODELLED_WIDTH))

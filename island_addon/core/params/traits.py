@@ -19,8 +19,10 @@ class Has(Flag):
     BUMPS = auto()  # the noise lies on a larger form
     METHODS = auto()  # any method can make the noise
     SEA = auto()
+    SEA_SURFACE = auto()  # it has a sea of its own, or is flooded
     SHORE = auto()  # waves may reshape its coast
     HORIZON = auto()
     EROSION = auto()
     LAKE_BASINS = auto()  # lakes may be hollowed out of it
     SITES = auto()
+    LAVA = auto()

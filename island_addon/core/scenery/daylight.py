@@ -62,11 +62,11 @@ def daylight(sky: Sky) -> Daylight:
     table = np.array(list(LIGHT.values())).reshape(len(LIGHT), -1)
     row = [np.interp(math.degrees(height), list(LIGHT), column) for column in table.T]
     sun, zenith, horizon, glow = np.reshape(row, (4, 3))
-    overcast, misty = (float(np.interp(*each, (0, 1))) for each in ((sky.clouds, (0.62, 0.97)), (sky.haze, (0.5, 1))))
+    overcast, misty = float(np.interp(sky.clouds, (0.62, 0.97), (0, 1))), float(np.interp(sky.haze, (0.5, 1), (0, 1)))
 
     grey = np.array([0.96, 1, 1.07]) * (0.75 * horizon + 0.25 * glow).mean()
     zenith += (horizon - zenith) * 0.6 * sky.haze**2
-    cloud_light = 0.17 * sun + 0.35 * horizon + 0.08 * glow
+    cloud_light = 0.13 * sun + 0.35 * horizon + 0.08 * glow
     cloud_shade = 0.42 * horizon + 0.35 * zenith + 0.1 * grey + 0.015 * sun
     lifted = max(abs(height), math.radians(1))
     toward = math.sin(bearing) * math.cos(lifted), math.cos(bearing) * math.cos(lifted), math.sin(lifted)

@@ -40,7 +40,7 @@ def water_surface(terrain: Terrain, sea_level: float = 0) -> WaterSurface | None
 
 
 def _cell(terrain: Terrain) -> float:
-    return terrain.size / (max(terrain.heights.shape) - 1)
+    return float(terrain.size / (max(terrain.heights.shape) - 1))
 
 
 def _ribbons(terrain: Terrain, rivers: RiverNetwork, sea_level: float) -> WaterSurface:

@@ -77,7 +77,7 @@ def _unit(ways: Points) -> Points:
 
 def _uphill(scape: Scape, places: Points) -> Points:
     east, north = (scape.at(each, places) / scape.cell for each in gradient(scape.heights))
-    return (east + 1j * north).astype(np.complex64)
+    return np.asarray(east + 1j * north, np.complex64)
 
 
 def _boats(scape: Scape, _: Sequence[RiverNetwork]) -> _Stands:
@@ -97,7 +97,8 @@ def _beaches(scape: Scape, _: Sequence[RiverNetwork]) -> _Stands:
     slope, chance = _uphill(scape, places), stream(0, "headings").uniform(-1, 1, len(places))
     turn = np.exp(1j * np.sign(chance) * (1.15 + 0.75 * np.abs(chance)))
     astray = np.abs(scape.at(scape.heights, places) - level - 0.25)
-    return _Stands(places, (_unit(slope) * turn).astype(np.complex64), -6 * np.abs(slope) - 3 * astray)
+    merit = np.asarray(-6 * np.abs(slope) - 3 * astray, np.float32)
+    return _Stands(places, np.asarray(_unit(slope) * turn, np.complex64), merit)
 
 
 def _banks(scape: Scape, networks: Sequence[RiverNetwork]) -> _Stands:
@@ -166,7 +167,7 @@ def best_shots(scape: Scape, view: str, rivers: Sequence[RiverNetwork], aspect: 
     heights = np.maximum(scape.footing(stands.places), stands.water) + np.float32(eye)
     measures = contents(scape, stands.places, heights, stands.headings, frame)
     # Light from the side shows the relief. From behind it is flat, and from ahead the land is black.
-    sunward = (stands.headings * _unit(np.complex64(complex(*scape.toward_sun[:2]))).conjugate()).real
+    sunward = (stands.headings * _unit(np.array([complex(*scape.toward_sun[:2])], np.complex64)).conjugate()).real
     merit = stands.merit - 2 * (sunward + 0.15) ** 2
     for name, (least, most, tolerance) in (_ALWAYS | composition.wanted).items():
         merit = merit - ((measures[name] - measures[name].clip(least, most)) / tolerance) ** 2

@@ -36,6 +36,8 @@ def traits_of(settings: Any, endless: bool = False, guides: Collection[str] = ()
         (Has.EROSION, settings.erosion.enabled),
         (Has.SITES, "sites" in guides),
         (Has.LAKE_BASINS, not is_stored),
+        (Has.SEA_SURFACE, Has.SEA in traits or settings.sea.level > 0),
+        (Has.LAVA, settings.biomes.lava > 0),
     ):
         traits |= trait if holds else Has.NOTHING
     return traits

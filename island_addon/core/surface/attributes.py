@@ -43,8 +43,8 @@ def slope(land: Land) -> Field:
     return np.arctan(steepness(land.ground) * (land.window.cells * land.relief))
 
 
-def water_depth(size: float, land: Land) -> Field:
-    return positive(np.fmax(land.water, np.float32(0)) - land.ground) * (land.relief * size)
+def water_depth(size: float, sea_level: float, land: Land) -> Field:
+    return positive(np.fmax(land.water, np.float32(sea_level)) - land.ground) * (land.relief * size)
 
 
 def biome(layer: int, form: Form, cover: Cover) -> Field:

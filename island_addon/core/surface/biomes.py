@@ -17,7 +17,19 @@ from ..tuning import Biomes as Tuning
 from .form import Form, Soil
 
 # From the top down: each hides those after it. The names are the palette's.
-LAYERS = ("fresh_water", "snow", "cliff_rock", "sand", "scree", "high_rock", "marsh", "forest", "grass", "scrub")
+LAYERS = (
+    "fresh_water",
+    "snow",
+    "lava",
+    "cliff_rock",
+    "sand",
+    "scree",
+    "high_rock",
+    "marsh",
+    "forest",
+    "grass",
+    "scrub",
+)
 
 
 class Cover(NamedTuple):
@@ -76,7 +88,9 @@ def _coverages(
     moisture = damp + biomes.moisture + 0.045 * jitter + Tuning.SHELTER * sheltered - 0.05 * steep
     moisture += Tuning.RIVERSIDE * soil.riverside
 
-    snow = ramp(*Tuning.SNOW, warmth - 0.13 * sheltered) * ramp(*Tuning.SNOW_SLOPE, steep - 0.55 * sheltered)
+    snow = ramp(*Tuning.SNOW, warmth + biomes.snow_line - 0.13 * sheltered) * ramp(
+        *Tuning.SNOW_SLOPE, steep - 0.55 * sheltered
+    )
     rockiness = 1 + Tuning.HARD_ROCK * soil.hardness + ruggedness * np.minimum(height, np.float32(0.4))
     sand = 0 * height
     if soil.sandiness.any():
@@ -93,7 +107,22 @@ def _coverages(
     level, low, wet = Tuning.MARSH
     marsh = ramp(*level, slope) * ramp(*low, height) * ramp(*wet, moisture)
     forest = ramp(*Tuning.FOREST, moisture - 0.5 * ramp(*Tuning.TREE_LINE, alpine) - Tuning.MEADOW * soil.alluvium)
-    return soil.wetness, snow, cliff, sand, scree, high_rock, marsh, forest, ramp(*Tuning.GRASS, moisture)
+    lava = 0 * height
+    if biomes.lava:  # it runs down the valleys, and on one flank further than on another
+        reach = height + Tuning.LAVA_CHANNELS * form.valley + 2 * damp + 0.01 * jitter - (1.3 - 1.2 * biomes.lava)
+        lava = ramp(0, 0.05, reach) * ramp(1.3, 1, steep) * min(1, 10 * biomes.lava)
+    return soil.wetness, snow, lava, cliff, sand, scree, high_rock, marsh, forest, ramp(*Tuning.GRASS, moisture)
+
+
+def flooded(level: float, sand_height: float, form: Form, cover: Cover) -> Cover:
+    """A risen sea has washed a new shore: sand where the land is gentle, and rock where it is steep."""
+    berm = sand_height + 0.003
+    washed = ramp(level + berm, level + 0.5 * berm, form.height) * min(1, level / berm)
+    rocky = ramp(0.25, 0.45, np.hypot(form.east, form.north))
+    shares = cover.shares * (1 - washed)
+    shares[LAYERS.index("cliff_rock")] += washed * rocky
+    shares[LAYERS.index("sand")] += washed * (1 - rocky)
+    return Cover(shares, cover.tone)
 
 
 @cache
@@ -103,7 +132,7 @@ def _rock_bands() -> Field:
 
 
 def _tone(biomes: Biomes, height: Field, jitter: Field, damp: Field, shares: Field) -> Field:
-    water, snow, cliff, sand, _, high_rock, *_ = shares
+    water, snow, _, cliff, sand, _, high_rock, *_ = shares
     beds = _rock_bands().take(((height + 0.2 * damp + 0.004 * jitter + 1) * 260).astype(np.intp), mode="wrap")
     result: Field = (
         1 + beds * (cliff + 0.5 * high_rock) * (0.75 * biomes.strata) - jitter * (1 - water - snow - 0.7 * sand) * 0.055

@@ -18,6 +18,7 @@ from .form import Form
 
 DEPTH_STEPS = 2048
 FOAM = 0.6
+DRAINED = 0.7  # brightness of a bare seabed, against the sand's
 RGBA = np.dtype((np.void, 16))  # one colour as one item, which numpy copies much faster
 
 
@@ -51,7 +52,7 @@ def lighting(shading: Shading, form: Form, cover: Cover) -> Field:
     return result
 
 
-def paint(palette: Palette, wet: Watered, form: Form, cover: Cover, light: Field) -> Steps[Field]:
+def paint(palette: Palette, sea_level: float, wet: Watered, form: Form, cover: Cover, light: Field) -> Steps[Field]:
     ground = wet.land.ground
     has_sea = len(form.cells) < ground.size
     colors = water_colors(palette, ground, wet.land.relief) if has_sea else np.empty((*ground.shape, 4), np.float32)
@@ -68,4 +69,8 @@ def paint(palette: Palette, wet: Watered, form: Form, cover: Cover, light: Field
     foam = np.square(gather(wet.rapids, foaming)) * gather(wet.wetness, foaming)
     pixels = colors.reshape(-1, 4)
     pixels[foaming, :3] = mix(pixels[foaming, :3], FOAM, foam[:, None])
+    if sea_level:
+        pixels[indices_of(ground <= 0), :3] = np.multiply(palette.sand, DRAINED)
+        drowned = indices_of(ground < sea_level)
+        pixels[drowned] = water_colors(palette, gather(ground, drowned)[:, None] - sea_level, wet.land.relief)[:, 0]
     return colors

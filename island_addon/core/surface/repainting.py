@@ -14,7 +14,7 @@ from .form import Form
 BRIGHTNESS = 0.45  # its weight against hue and saturation, since shading changes it
 
 
-def repainted(layers: tuple[Data, ...], palette: Palette, form: Form, cover: Cover) -> Cover:
+def repainted(layers: tuple[Data, ...], palette: Palette, has_lava: bool, form: Form, cover: Cover) -> Cover:
     """Painted ground is the surface whose colour in the palette is nearest."""
     shares, inks = cover.shares.copy(), _perceived(np.array([getattr(palette, each) for each in LAYERS], np.float32))
     for layer in layers:
@@ -22,7 +22,10 @@ def repainted(layers: tuple[Data, ...], palette: Palette, form: Form, cover: Cov
         brushed = indices_of(paint[:, 3] > 1e-3)
         alpha = paint[brushed, 3]
         colors = _perceived(paint[brushed, :3] / alpha[:, None])
-        nearest = np.array([np.square(colors - ink).sum(1) for ink in inks]).argmin(0)
+        distances = np.array([np.square(colors - ink).sum(1) for ink in inks])
+        if not has_lava:  # its colour is then hidden, and dark paint means rock
+            distances[LAYERS.index("lava")] = np.inf
+        nearest = distances.argmin(0)
         shares[:, brushed] = mix(shares[:, brushed], np.eye(len(LAYERS), dtype=np.float32)[:, nearest], alpha)
     return Cover(shares, cover.tone)
 

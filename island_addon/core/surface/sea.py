@@ -5,22 +5,32 @@ import numpy as np
 from ..raster.filters import gradient
 from ..raster.grid import Field, axis
 from ..raster.resampling import resample
+from ..tuning import Shore
 
 FINEST = 256
+DENSITY = 0.6  # of the land's grid, along each side
 RINGS = 2
 RADIUS = 0.8  # in island sizes
 HORIZON = 150
 DIP = 0.002  # at the rim; where two islands' seas overlap, the nearer one's lies on top
 
 
-def sea_floor(size: float, heights: Field) -> Field:
-    """The heights under the sea's vertices, as shares of the size."""
-    inner = resample(heights, min(max(heights.shape), FINEST), cubic=False)
+def sea_floor(size: float, heights: Field, level: float = 0, density: float = DENSITY) -> Field:
+    """The heights under the sea's vertices, from its level and as shares of the size."""
+    inner = resample(heights, min(int(max(heights.shape) * density), FINEST), cubic=False) - np.float32(level)
     floor = np.empty((len(inner) + 2 * RINGS,) * 2, np.float32)
     np.multiply(inner, 1 / size, out=floor[RINGS:-RINGS, RINGS:-RINGS])
     for view in floor, floor.T:
         view[:RINGS], view[-RINGS:] = view[RINGS], view[-RINGS - 1]
     return floor
+
+
+def open_depth(floor: Field) -> Field:
+    """For a round sea, which has no bed beyond the land's grid and must not be seen through there."""
+    depth = np.maximum(-floor, np.float32(Shore.SEA_DEPTH))
+    inner = slice(RINGS + 1, -RINGS - 1)
+    depth[inner, inner] = -floor[inner, inner]
+    return depth
 
 
 def shore_distance(floor: Field) -> Field:
@@ -29,10 +39,10 @@ def shore_distance(floor: Field) -> Field:
     return -floor / np.minimum(np.sqrt(east * east + north * north) * len(floor) + 0.06, np.float32(0.5))
 
 
-def is_surrounded(heights: Field) -> bool:
+def is_surrounded(heights: Field, level: float = 0) -> bool:
     """Whether the sea can go on beyond a square grid."""
     rim = np.concatenate([heights[0], heights[-1], heights[:, 0], heights[:, -1]])
-    return heights.shape[0] == heights.shape[1] and float(rim.max()) < 0
+    return heights.shape[0] == heights.shape[1] and float(rim.max()) < level
 
 
 def square_sea(half_lengths: tuple[float, float], resolution: int) -> Field:

@@ -14,6 +14,7 @@ from ..finishing import shore
 from ..hydrology import drainage, silt
 from ..hydrology.rivers import RiverNetwork, in_metres
 from ..outputs import Outputs
+from ..params.outward import land_settings
 from ..params.settings import Settings
 from ..pipeline import NO_INPUTS
 from ..raster.filters import gradient, unit_normals
@@ -21,6 +22,7 @@ from ..raster.grid import Field
 from ..raster.window import Window
 from ..sources.kinds import source_of
 from ..surface import climate
+from ..surface.shader_maps import BARE, COVERED, INK, LAVA
 from ..terrain import Terrain
 from ..tuning import Continent, Shore
 from . import ocean
@@ -75,25 +77,37 @@ def generate_chunk(settings: Settings, x: int, y: int) -> Chunk:
     return finish(chunk_steps(settings, x, y))
 
 
-def chunk_steps(settings: Settings, x: int, y: int) -> Steps[Chunk]:
+def chunk_steps(settings: Settings, x: int, y: int, shaded: bool = False) -> Steps[Chunk]:
+    """`shaded` asks for the shader's maps."""
     for name, value in ("x", x), ("y", y):
         if not isinstance(value, Integral) or abs(value) > FARTHEST:
             raise ValueError(f"{name} must be a whole number from {-FARTHEST} to {FARTHEST}, not {value!r}")
     # A coarse chunk is every few samples of the same land.
     cells = max(chunk_cells(settings), 128)
     region, skip = Region(int(x) * cells, int(y) * cells, cells + 1).grown(1), cells // chunk_cells(settings)
-    under = (_ocean if settings.world.kind == "OCEAN" else _continent)(settings, cells, region)
+    under = (_ocean if settings.world.kind == "OCEAN" else _continent)(land_settings(settings), cells, region, shaded)
     results.most_bytes = cache_bytes(settings)
     kept = SHARED if settings.world.distance > WHOLLY_CACHED else None
     arrays, *found = yield from results.run(
         stage(_unpacked)(settings.size, cells, skip, under.channels), *under.drainages, only_keep=kept
     )
-    heights, colors, wetness, water, rapids, normals = arrays
+    heights, colors, wetness, water, rapids, normals, *maps = arrays
     size, centre = under.size * settings.size, (under.centre - complex(x, y)) * settings.size
     networks = tuple(
         _within(settings.size / 2, in_metres(each.rivers, size, under.relief, centre=centre)) for each in found
     )
-    return Chunk(heights, colors, {"wetness": wetness}, settings.size, water, rapids, networks, normals=normals)
+    return Chunk(
+        heights,
+        colors,
+        {"wetness": wetness},
+        settings.size,
+        water,
+        rapids,
+        networks,
+        lake_levels=tuple(lake.level * under.relief * size for each in found for lake in each.lakes),
+        shader_maps=dict(zip((BARE, COVERED, INK, LAVA), maps, strict=False)),
+        normals=normals,
+    )
 
 
 def _within(half: float, network: RiverNetwork) -> RiverNetwork:
@@ -102,31 +116,38 @@ def _within(half: float, network: RiverNetwork) -> RiverNetwork:
     return network._replace(steps=network.steps * ((-half <= east) & (east < half) & (-half <= north) & (north < half)))
 
 
-def _channels(scale: float, wet: drainage.Watered, colors: Field) -> Field:
+def _channels_of(scale: float, outputs: Outputs, shaded: bool) -> Field:
+    return stage(_channels)(scale, outputs.wet, outputs.colors, *(outputs.shader_maps.values() if shaded else ()))
+
+
+def _channels(scale: float, wet: drainage.Watered, colors: Field, *shader_maps: Field) -> Field:
     """What windows blend, as [channel, y, x], in chunks. Land grows with its scale, and the sea keeps its depth."""
     land, is_wet = wet.land, ~np.isnan(wet.land.water)
     ground = land.ground * np.where(land.ground > 0, np.float32(land.relief * scale), np.float32(land.relief))
     level = np.where(is_wet, land.water * (land.relief * scale), np.float32(0))
-    return np.stack([ground, *np.moveaxis(colors[..., :3], -1, 0), wet.wetness, is_wet, level, wet.rapids])
+    extra = (channel for each in shader_maps for channel in np.moveaxis(np.atleast_3d(each), -1, 0))
+    return np.stack([ground, *np.moveaxis(colors[..., :3], -1, 0), wet.wetness, is_wet, level, wet.rapids, *extra])
 
 
 def _unpacked(size: float, cells: int, skip: int, channels: Field) -> tuple[Field, ...]:
     east, north = (each[1:-1:skip, 1:-1:skip] * cells for each in gradient(channels[0]))
-    ground, red, green, blue, wetness, is_wet, level, rapids = channels[:, 1:-1:skip, 1:-1:skip]
+    ground, red, green, blue, wetness, is_wet, level, rapids, *extra = channels[:, 1:-1:skip, 1:-1:skip]
     level = level / np.maximum(is_wet, np.float32(0.5))
     water = np.where((is_wet >= 0.5) & (level > ground), level * size, np.float32(np.nan))
     colors = np.stack([red, green, blue, np.ones_like(red)], -1)
-    return ground * size, colors, wetness.copy(), water, rapids.copy(), unit_normals(east, north)
+    maps = (np.stack(extra[start : start + 3], -1) for start in range(0, len(extra), 3))
+    return ground * size, colors, wetness.copy(), water, rapids.copy(), unit_normals(east, north), *maps
 
 
-def _ocean(settings: Settings, cells: int, region: Region) -> _Piece:
-    sea = stage(ocean.open_sea)(settings.palette, Region(0, 0, region.side))
+def _ocean(settings: Settings, cells: int, region: Region, shaded: bool) -> _Piece:
+    level, has_lava = settings.sea.level / settings.size, settings.biomes.lava > 0
+    sea = stage(ocean.open_sea)(settings.palette, level, shaded, has_lava, Region(0, 0, region.side))
     cell = ((start + 1) // (ocean.CELL * cells) for start in (region.column, region.row))
     if not (placed := ocean.island_in(settings, cells, *cell)):
         return _Piece(sea)
     island, (column, row, side) = _island(placed), placed.region
     size = (side - 1) / cells
-    channels = stage(ocean.with_island)(sea, region, placed.region, stage(_channels)(size, island.wet, island.colors))
+    channels = stage(ocean.with_island)(sea, region, placed.region, _channels_of(size, island, shaded))
     centre = complex(column, row) / cells + (size - 1) / 2 * (1 + 1j)
     return _Piece(channels, island.recipe.drainages, size, placed.settings.relief, centre)
 
@@ -136,9 +157,9 @@ def _island(placed: ocean.Placed) -> Outputs:
     return Outputs.of(placed.settings, placed.region.side, NO_INPUTS)
 
 
-def _continent(settings: Settings, cells: int, region: Region) -> _Piece:
+def _continent(settings: Settings, cells: int, region: Region, shaded: bool) -> _Piece:
     windows = [_window(settings, cells, WINDOWS.region(*place)) for place in WINDOWS.covering(region)]
-    channels = stage(Windows.blend)(WINDOWS, region, *(stage(_channels)(1, each.wet, each.colors) for each in windows))
+    channels = stage(Windows.blend)(WINDOWS, region, *(_channels_of(1, each, shaded) for each in windows))
     drainages = dict.fromkeys(found for each in windows for found in each.recipe.drainages)
     return _Piece(channels, tuple(drainages), 1, settings.relief)
 

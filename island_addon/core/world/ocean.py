@@ -8,7 +8,7 @@ import numpy as np
 from ..engine.seeds import stream
 from ..params.settings import Palette, Settings
 from ..raster.grid import Field
-from ..surface.paint import water_colors
+from ..surface.paint import DRAINED, water_colors
 from ..tuning import Shore
 from .windows import Region, overlap
 
@@ -38,16 +38,20 @@ def island_in(settings: Settings, cells: int, east: int, north: int) -> Placed |
     changes["biomes"] = replace(
         settings.biomes, moisture=min(max(settings.biomes.moisture + variety * 0.4 * (damp - 0.55), 0), 1)
     )
+    if settings.sea.level > 0:  # its heights will grow with its width
+        changes["sea"] = replace(settings.sea, level=min(settings.sea.level * cells / (side - 1), 1e6))
     forms = [{"cone": 0.85, "crater": 0.6}, {"scatter": 0.9}, {"lagoon": 0.3}, {"elongation": 0.9}]
     if kind < 0.7 * variety:
         changes["landform"] = settings.landform.updated(forms[int(kind / (0.7 * variety) * len(forms))])
     return Placed(replace(settings, **changes), Region(column, row, side))  # type: ignore[arg-type]
 
 
-def open_sea(palette: Palette, region: Region) -> Field:
-    """As the channels of `chunks.py`."""
-    deep = water_colors(palette, np.full((1, 1), -Shore.SEA_DEPTH, np.float32))[0, 0]
-    channels = np.array([-Shore.SEA_DEPTH, *deep[:3], 0, 0, 0, 0], np.float32)
+def open_sea(palette: Palette, level: float, shaded: bool, has_lava: bool, region: Region) -> Field:
+    """As the channels of `chunks.py`. The sea's level is in sizes."""
+    depth = np.full((1, 1), -Shore.SEA_DEPTH - level, np.float32)
+    color = water_colors(palette, depth)[0, 0, :3] if depth < 0 else np.multiply(palette.sand, DRAINED)
+    shader_maps = [0, 0, 1, 0, 0, 0, *color, *[0] * has_lava] * shaded
+    channels = np.array([-Shore.SEA_DEPTH, *color, 0, 0, 0, 0, *shader_maps], np.float32)
     return np.tile(channels[:, None, None], (1, region.side, region.side))
 
 
