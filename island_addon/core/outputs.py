@@ -1,6 +1,5 @@
 """The end of the recipe: the surface of one window, and all that can be asked of it."""
 
-import operator
 from dataclasses import replace
 from functools import cached_property
 from typing import cast
@@ -101,7 +100,7 @@ class Outputs:
         palette = shader_maps.shader_palette(self.settings.palette)
         ink = self._painted(palette, self.cover, stage(shader_maps.unlit)(self.form))
         maps = {
-            name: self._seamless(stage(operator.getitem)(shares, number))
+            name: self._seamless(stage(shader_maps.one_map)(shares, number))
             for number, name in enumerate((shader_maps.BARE, shader_maps.COVERED))
         }
         maps[shader_maps.INK] = stage(shader_maps.without_alpha)(ink)

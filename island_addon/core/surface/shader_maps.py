@@ -4,6 +4,7 @@ The shader draws crisp surfaces in the palette's colours, and multiplies them by
 ratio carries all that the surfaces alone do not say: baked light, the palette's rarer colours, and paint, even wet.
 """
 
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import lru_cache
 
@@ -53,3 +54,7 @@ def surface_shares(form: Form, cover: Cover) -> tuple[Field, Field]:
                 np.multiply(each, dry, out=column)
             field.view(TRIPLE).ravel()[form.cells[band]] = triples.view(TRIPLE).ravel()
     return bare, covered
+
+
+def one_map(shares: Sequence[Field], number: int) -> Field:
+    return shares[number]

@@ -1,0 +1,40 @@
+import math
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from island_addon import Settings, generate
+from island_addon.core.params.settings import Sky, real_width
+from island_addon.core.scenery.daylight import daylight
+
+
+@given(st.floats(6.5, 17.5), st.floats(0, 360))
+def test_the_sun_stands_at_its_compass_bearing_by_day(time, bearing):
+    east, north, up = daylight(Sky(time=time, bearing=bearing)).toward_sun
+    assert math.hypot(east, north, up) == pytest.approx(1)
+    assert up > 0
+    assert complex(north, east) / math.hypot(east, north) == pytest.approx(np.exp(1j * math.radians(bearing)), abs=1e-5)
+
+
+def test_a_low_sun_is_redder_and_an_overcast_one_dimmer():
+    noon, evening, covered = (
+        daylight(Sky(**each)).sun for each in ({"time": 12}, {"time": 17.6}, {"time": 12, "clouds": 1})
+    )
+    assert evening[0] / evening[2] > 1.5 * noon[0] / noon[2]
+    assert covered.sum() < 0.3 * noon.sum()
+
+
+@pytest.mark.parametrize(
+    ("size", "real_size", "width"), [(10, 0, 4000), (100, 0, 100), (4500, 0, 4500), (10, 300, 300)]
+)
+def test_a_small_island_is_a_scale_model(size, real_size, width):
+    assert real_width(Settings(size=size, real_size=real_size)) == width
+
+
+@pytest.mark.parametrize("level", [-30, 60])
+def test_the_sea_level_moves_the_shore_and_not_the_land(level):
+    before, after = (generate(Settings(seed=7, size=4000, sea={"level": each})) for each in (0, level))
+    assert np.array_equal(before.heights, after.heights)
+    assert not np.array_equal(before.colors, after.colors)
