@@ -110,7 +110,7 @@ def _banks(scape: Scape, networks: Sequence[RiverNetwork]) -> _Stands:
     shown = np.flatnonzero((ways != 0) & (level > (-math.inf if scape.sea_level is None else scape.sea_level + 0.5)))
     shown = stream(0, "stands").choice(shown, TRIED) if len(shown) else shown
     side = np.resize([1j, -1j], len(shown))
-    places = points[shown] + _unit(ways[shown]) * side * (0.3 * width[shown])
+    places = points[shown] + _unit(ways[shown]) * side * (0.5 * width[shown])
     merit = 2 * np.log(width[shown] / width.max() + 1e-3) + 2 * rapids[shown].clip(0, 0.5)
     return _Stands(places.astype(np.complex64), _unit(points[shown] + ways[shown] - places), merit, level[shown])
 
@@ -151,7 +151,7 @@ _COMPOSITIONS = {
     ),
     "RIVER": _Composition(_banks, 2.4, 28, 0.44, _FROM_LAND | {"fresh": (0.3, 1, 0.2)}, "river or lake"),
     "SUMMIT": _Composition(
-        _peaks, 9, 28, 0.76, {"far": (0.42, 1, 0.09), "near": (0.06, 0.16, 0.07), "skyline": (0, 1, 1)}, "peak"
+        _peaks, 9, 28, 0.76, {"far": (0.42, 1, 0.09), "near": (0.06, 0.16, 0.07), "sea": (0, 0.25, 0.08), "skyline": (0, 1, 1)}, "peak"
     ),
 }
 _INSTEAD = _Composition(_lowland, 2.4, 28, 0.4, _FROM_LAND)
