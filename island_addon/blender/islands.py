@@ -62,7 +62,7 @@ def _new_terrain_object(context: Any, settings: Settings, name: str) -> Any:
         island.select_set(True)
         context.view_layer.objects.active = island
     viewport.show_colors()
-    viewport.look_at(island, settings.size, beyond=200)  # from there it would be a speck
+    viewport.look_at(island, settings.size, beyond=viewport.FILLING)
     return island
 
 

@@ -152,12 +152,12 @@ def small_island():
     yield from press("TAB")
 
 
-FIRST_SECTION, SECTION_STEP = 218, 28
+FIRST_SECTION, SECTION_STEP = 314, 28
 
 
 def sections():
     """Opens each in turn, for a look."""
-    for number in reversed(range(5)):
+    for number in reversed(range(7)):
         yield from drag(150, FIRST_SECTION + number * SECTION_STEP)
         yield from screenshot(f"section-{number}")
         yield from drag(150, FIRST_SECTION + number * SECTION_STEP)
@@ -194,7 +194,7 @@ def kilometres():
     yield from screenshot("imported")
     yield from press("DEL")
     yield from in_view(bpy.ops.mesh.island_add)
-    assert region.view_distance == 10
+    assert region.view_distance == 6.5
     yield from press("DEL")
     bpy.context.view_layer.objects.active = bpy.data.objects["Island"]
     region.view_distance, mesh().island.size = 800 * distance, 5

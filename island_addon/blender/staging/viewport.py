@@ -7,6 +7,8 @@ import bpy
 from ..geometry.grid import SCALE
 from ..parts.family import users_of
 
+FILLING = 1.3  # the distance, in sizes, from which an island fills the view
+
 _sizes: dict[int, float] = {}  # by session_uid, the size of each mesh when the views last followed it
 
 
@@ -34,10 +36,16 @@ def show_progress(share: float | None) -> None:
 
 
 def show_colors() -> None:
-    """Solid view is grey until it is told to use colour attributes."""
+    """Solid view is grey until it is told to use colour attributes, and its default light leaves them murky."""
     for view in _views():
         if view.shading.color_type == "MATERIAL":
             view.shading.color_type = "VERTEX"
+            if (
+                view.shading.light == "STUDIO"
+                and view.shading.type == "SOLID"
+                and view.shading.studio_light == "Default"
+            ):
+                view.shading.studio_light = "paint.sl"
 
 
 def see_as_far_as(size: float) -> None:
@@ -66,7 +74,7 @@ def look_at(island: Any, size: float, beyond: float = 0) -> None:
     for area in areas("VIEW_3D"):
         view = area.spaces.active
         if view.region_3d.view_distance > beyond * size:
-            view.region_3d.view_location, view.region_3d.view_distance = island.location, 2 * size
+            view.region_3d.view_location, view.region_3d.view_distance = island.location, FILLING * size
             view.clip_start = min(view.clip_start, size / 100)
 
 

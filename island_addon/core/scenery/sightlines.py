@@ -32,11 +32,13 @@ class Scape:
 
     def holds(self, places: Points, margin: float = 0) -> Field:
         north, east = ((side - 1) * self.cell / 2 - margin for side in self.heights.shape)
-        return np.asarray((np.abs(places.real) < east) & (np.abs(places.imag) < north), np.float32)
+        inside = (np.abs(places.real) < east) & (np.abs(places.imag) < north)
+        return np.asarray(inside, np.float32)
 
     def places(self, skip: int = 1) -> Points:
         north, east = ((np.arange(0, side, skip) - (side - 1) / 2) * self.cell for side in self.heights.shape)
-        return np.asarray(east + 1j * north[:, None], np.complex64)
+        places = east + 1j * north[:, None]
+        return np.asarray(places, np.complex64)
 
     def footing(self, places: Points) -> Field:
         """The highest that the mesh or the sea can be there, along whichever diagonal its cells are split."""

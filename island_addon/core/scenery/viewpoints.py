@@ -97,8 +97,8 @@ def _beaches(scape: Scape, _: Sequence[RiverNetwork]) -> _Stands:
     slope, chance = _uphill(scape, places), stream(0, "headings").uniform(-1, 1, len(places))
     turn = np.exp(1j * np.sign(chance) * (1.15 + 0.75 * np.abs(chance)))
     astray = np.abs(scape.at(scape.heights, places) - level - 0.25)
-    merit = np.asarray(-6 * np.abs(slope) - 3 * astray, np.float32)
-    return _Stands(places, np.asarray(_unit(slope) * turn, np.complex64), merit)
+    merit, headings = -6 * np.abs(slope) - 3 * astray, _unit(slope) * turn
+    return _Stands(places, np.asarray(headings, np.complex64), np.asarray(merit, np.float32))
 
 
 def _banks(scape: Scape, networks: Sequence[RiverNetwork]) -> _Stands:
@@ -151,7 +151,12 @@ _COMPOSITIONS = {
     ),
     "RIVER": _Composition(_banks, 2.4, 28, 0.44, _FROM_LAND | {"fresh": (0.3, 1, 0.2)}, "river or lake"),
     "SUMMIT": _Composition(
-        _peaks, 9, 28, 0.76, {"far": (0.42, 1, 0.09), "near": (0.06, 0.16, 0.07), "sea": (0, 0.25, 0.08), "skyline": (0, 1, 1)}, "peak"
+        _peaks,
+        9,
+        28,
+        0.76,
+        {"far": (0.42, 1, 0.09), "near": (0.06, 0.16, 0.07), "sea": (0, 0.25, 0.08), "skyline": (0, 1, 1)},
+        "peak",
     ),
 }
 _INSTEAD = _Composition(_lowland, 2.4, 28, 0.4, _FROM_LAND)
@@ -167,7 +172,8 @@ def best_shots(scape: Scape, view: str, rivers: Sequence[RiverNetwork], aspect: 
     heights = np.maximum(scape.footing(stands.places), stands.water) + np.float32(eye)
     measures = contents(scape, stands.places, heights, stands.headings, frame)
     # Light from the side shows the relief. From behind it is flat, and from ahead the land is black.
-    sunward = (stands.headings * _unit(np.array([complex(*scape.toward_sun[:2])], np.complex64)).conjugate()).real
+    sun: Points = np.array([complex(*scape.toward_sun[:2])], np.complex64)
+    sunward = (stands.headings * _unit(sun).conjugate()).real
     merit = stands.merit - 2 * (sunward + 0.15) ** 2
     for name, (least, most, tolerance) in (_ALWAYS | composition.wanted).items():
         merit = merit - ((measures[name] - measures[name].clip(least, most)) / tolerance) ** 2
