@@ -17,6 +17,7 @@ from island_addon.blender import headless
 from island_addon.core.blueprint import Blueprint
 from island_addon.core.formats.contact_sheet import tile
 from island_addon.core.params.presets import FOLDER, built_in
+from island_addon.core.scenery.viewpoints import Viewpoint
 
 PICTURES = Path(__file__).with_name("pictures")
 STRIPS = {
@@ -46,8 +47,8 @@ STRIPS = {
 }
 
 
-def captured(settings, width, height, samples, path):
-    headless.render(headless.island_alone(Blueprint(settings)), path, width, height, samples)
+def captured(settings, width, height, samples, path, view="AIR"):
+    headless.render(headless.island_alone(Blueprint(settings)), path, width, height, samples, Viewpoint(view=view))
     return Image.open(path).convert("RGB")
 
 
@@ -78,12 +79,21 @@ def gallery(scratch):
     sheet(cells, 2, "presets", 80)
 
 
+def views(scratch):
+    cells = {}
+    for view in "AIR", "SEA", "SHORE", "RIVER", "SUMMIT":
+        for seed, name in enumerate(("TEMPERATE", "FJORDS", "VOLCANO"), 1):
+            settings = preset(name, seed=seed, resolution=512)
+            cells[f"{name.title()}, {view.title()}"] = captured(settings, 480, 270, 12, scratch / "view.png", view)
+    sheet(cells, 3, "views", 80)
+
+
 def flight(scratch):
     bpy.ops.wm.read_homefile(use_empty=True)
     bpy.ops.mesh.island_world_add(seed=3)
     world = bpy.context.object
     world.data.island.resolution = 256
-    headless.render(world, PICTURES / "flight.jpg", 1024, 576, 16)
+    headless.render(world, PICTURES / "flight.jpg", 1024, 576, 16, Viewpoint())
 
 
 def strips(scratch):
@@ -129,7 +139,7 @@ if __name__ == "__main__":
     island_addon.register()
     try:
         with tempfile.TemporaryDirectory() as folder:
-            for maker in hero, gallery, flight, strips, methods:
+            for maker in hero, gallery, views, flight, strips, methods:
                 if maker.__name__ in sys.argv[1:] or not sys.argv[1:]:
                     maker(Path(folder))
     finally:
