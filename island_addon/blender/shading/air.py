@@ -12,7 +12,7 @@ from .uniforms import Values
 
 COLORS = "toward_sun", "sun", "zenith", "horizon", "glow", "cloud_light", "cloud_shade"
 AIR = "island_air"  # the extinction of haze and of mist, and the cloud cover
-HAZE_HEIGHT, MIST_HEIGHT = 1600, 55  # metres over which each thins to 1/e
+HAZE_HEIGHT, MIST_HEIGHT = 600, 55  # metres over which each thins to 1/e
 
 
 def world_values(sky: Sky, light: Daylight) -> Values:
@@ -50,7 +50,6 @@ def haze(tree: Shader) -> None:
     with tree.frame("A thin veil is blue, and a thick one is the horizon"):
         horizon = _horizon(tree, tree.geometry["Incoming"].dot(_value(tree, "toward_sun")) * -1)
         color = (veil + mist).ramp(0, 0.9, 0.6, 0).mix(horizon, _value(tree, "zenith") * 1.15)
-    veil = veil * (1 - tree.add("ShaderNodeLightPath")["Is Diffuse Ray"])
     tree.outputs(Shader=veil.mix(surface, tree.add("ShaderNodeEmission", {"Color": color})[0]))
 
 
@@ -62,26 +61,37 @@ def make_sky(name: str) -> Any:
     with tree.frame("Clear sky"):
         up, sunward = way.split()[2].at_least(0), way.dot(toward_sun)
         horizon, sun = _horizon(tree, sunward), _value(tree, "sun")
-        low = tree.math("EXPONENT", up * dense.ramp(0, 1e-4, -8, -3.6)) * 0.8 + up.ramp(0, 0.7, 0.2, 0)
+        low = tree.math("EXPONENT", up * dense.ramp(0, 2.6e-4, -8, -3.6)) * 0.8 + up.ramp(0, 0.7, 0.2, 0)
         near_sun = sunward.at_least(0)
         aureole = near_sun**14 * 0.025 + near_sun**250 * 0.08
-        clear = low.mix(_value(tree, "zenith"), horizon) + sun * aureole
+        smooth = low.mix(_value(tree, "zenith"), horizon)
+        clear = smooth + sun * aureole
         disc = sunward.ramp(0.9999, 0.99997, 0, 6) * tree.add("ShaderNodeLightPath")["Is Camera Ray"]
-    with tree.frame("Clouds"):
-        drift = tree.use(clock())[0] * (0.004, 0.001, 0)
-        overhead = way * (1, 1, 0) / (up + 0.11) + drift + (3, 7, 0)
-        gathering = tree.noise(overhead, 2.6, 0, dimensions=2) * 0.45 + cover.ramp(0, 1, -0.95, 0.95)
-        density = tree.noise(overhead, 0.8, 6, 0.56, 2) * 0.75 + gathering
-        # A cloud is bright where there is less of it toward the sun, and toward the zenith, where its top shows.
-        beside = overhead * 0.955 + toward_sun * 0.09
-        lit = (density - tree.noise(beside, 0.8, 2, 0.5, 2) * 0.75 - gathering) * 1.1 + density.ramp(0, 0.9, 0.85, 0.3)
-        cloud = lit.ramp(0, 1).mix(_value(tree, "cloud_shade"), _value(tree, "cloud_light")) + sun * aureole
-        opacity = density.ramp(0, 0.34) * up.ramp(0.005, 0.1) * cover.ramp(0, 0.05)
+    with tree.frame("Clouds, as slices from their tops down to their bases"):
+        drift = tree.use(clock())[0] * (0.004, 0.001, 0) + (3, 7, 0)
+        overhead = way * (1, 1, 0) / (up + 0.09)
+        puffs = tree.noise(
+            tree.vector(*(way * (1, 1, 0)).split()[:2], tree.math("SQRT", up + 0.02)) + drift * 0.1, 0.075, 5, 0.6
+        )
+        gathering = tree.noise(overhead + drift, 3.1, dimensions=2) * 0.4 + cover.ramp(0, 1, -0.85, 1.05) + puffs * 0.26
+        light, shade, clouded = _value(tree, "cloud_light"), _value(tree, "cloud_shade"), clear + sun * disc
+        shown = up.ramp(0.005, 0.09) * cover.ramp(0, 0.05)
+        for rise in 1, 0.66, 0.33, 0:
+            density = (
+                tree.noise(overhead * (puffs * 0.05 + 1 + 0.13 * rise) + drift, 0.95, 1, 0.5, 2) * 0.75
+                + gathering
+                - 0.3 * rise**2
+            )
+            lit = density.ramp(0, 0.55, 0.75 + 0.25 * rise, rise**0.5 * 0.8 + 0.1) - puffs * 0.3
+            clouded = (density.ramp(0, 0.2) * shown).mix(clouded, lit.mix(shade, light) + sun * aureole)
     with tree.frame("Haze in front of both"):
-        veil = 1 - tree.math("EXPONENT", (dense * -900 - misty * MIST_HEIGHT) / (up + 0.003))
-        color = veil.mix(opacity.mix(clear + sun * disc, cloud), horizon + sun * aureole)
-    tree.add("ShaderNodeOutputWorld", {0: tree.add("ShaderNodeBackground", {"Color": color})[0]})
+        veil = 1 - tree.math("EXPONENT", (dense * -400 - misty * MIST_HEIGHT) / (up + 0.003))
+        color = veil.mix(clouded, horizon + sun * aureole)
+    with tree.frame("The light on the land needs only the clouds' average"):
+        average = (cover * 0.9).mix(smooth, (_value(tree, "cloud_light") + _value(tree, "cloud_shade")) * 0.5)
+        seen, lighting = (tree.add("ShaderNodeBackground", {"Color": each})[0] for each in (color, average))
+    tree.add("ShaderNodeOutputWorld", {0: tree.add("ShaderNodeLightPath")["Is Diffuse Ray"].mix(seen, lighting)})
     tree.lay_out()
-    # The sky is smooth, and Cycles would take longer over a fine map of it than over a small picture.
-    world.cycles.sampling_method, world.cycles.sample_map_resolution = "MANUAL", 128
+    # The sky is smooth, so bounced rays find it well enough, and every shadow ray can go to the sun.
+    world.cycles.sampling_method = "NONE"
     return world

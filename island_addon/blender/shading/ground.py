@@ -6,9 +6,11 @@ from ...core.params.settings import Palette
 from ...core.surface import shader_maps
 from ..geometry.colors import COLOR
 from . import surfaces, uniforms
+from .air import haze
 from .nodes import Wire
 from .place import clock, place
 from .shader import Shader, node_group
+from .water import FOAM, surf
 
 # From the bottom up: each group, and its colour's name in the palette.
 SURFACES = {
@@ -39,7 +41,7 @@ def relief(tree: Shader) -> None:
             for each in (position, position + along * step, position + across * step)
         )
         slope = (along * (here - ahead) + across * (here - beside)) * (0.27 * LARGEST_BUMP * 0.865**octaves / step)
-    mottle = tree.noise(position + 500, 48, tree.octaves(48, pixel, 9), 0.7)
+    mottle = tree.noise(position + 500, 48, tree.octaves(48, pixel, 9), 0.78)
     tree.outputs(Relief=slope, Bumps=here, Mottle=mottle)
 
 
@@ -51,8 +53,10 @@ def _crisp(share: Wire, rest: Wire, noise: Wire, softness: float) -> Wire:
 @node_group("Island Cover")
 def cover(tree: Shader) -> None:
     """Where each surface lies over those before it, and the factor on its colour"""
-    given = tree.inputs(Position="vector", Normal="vector", Relief="vector", Bumps="float", Mottle="float")
-    position, normal, slope, bumps, mottle = (given[number] for number in range(5))
+    given = tree.inputs(
+        Position="vector", Normal="vector", Relief="vector", Bumps="float", Mottle="float", Pixel="float"
+    )
+    position, normal, slope, bumps, mottle, pixel = (given[number] for number in range(6))
     rock, scree, sand = tree.attribute(shader_maps.BARE)["Vector"].split()
     snow, forest, grass = tree.attribute(shader_maps.COVERED)["Vector"].split()
     lava, wetness = (tree.attribute(name)["Fac"] for name in (shader_maps.LAVA, "wetness"))
@@ -73,7 +77,12 @@ def cover(tree: Shader) -> None:
         masks = {
             "Grass": _crisp(grass, under_scree - forest, mottle * -1, 0.09),
             "Forest": _crisp(forest, under_scree, bumps * 0.7 - mottle * 0.8, 0.015),
-            "Scree": _crisp(scree + wetness.ramp(0.8, 1), under_sand, mottle, 0.04),
+            "Scree": _crisp(
+                scree + wetness.ramp(pixel.ramp(0.1, 0.8, 0.12, 0.8), pixel.ramp(0.1, 0.8, 0.55, 1)),
+                under_sand,
+                mottle,
+                0.04,
+            ),
             "Sand": _crisp(sand, under_rock, mottle * 0.9, 0.015).at_least(washed),
             "Rock": _crisp(rock.at_least(reefs), under_lava, crags, 0.012),
             "Lava": _crisp(lava, under_snow, bumps, 0.01),
@@ -84,12 +93,13 @@ def cover(tree: Shader) -> None:
         tint = (color + 0.002) / (ink + 0.002)
     with tree.frame("Waves run up the shore, and leave it wet"):
         swash = tree.math("SINE", tree.use(clock())[0] * 0.8 + bumps * 9) * 0.07
-        wet = (above + mottle * 0.12 + swash).ramp(0.55, 0.3)
+        wet = (above + mottle * 0.12 + swash).ramp(0.62, 0.45)
+        run_up = above + mottle * 0.12 + swash - 0.16
         # Water takes the red first, on the way down and on the way back.
         depth = above.ramp(0, -60, 0, 60)
         through = tree.vector(0.62**depth, 0.93**depth, 0.93**depth)
         tint = tint * through * (wet * above.ramp(-0.8, 0)).ramp(0, 1, 1, 0.55) * wetness.ramp(0.5, 1, 1, 0.6)
-    tree.outputs(**masks, Tint=tint, Shine=wet * above.ramp(-0.03, 0.02), Above_Sea=above)
+    tree.outputs(**masks, Tint=tint, Shine=wet * above.ramp(-0.03, 0.02), Run_Up=run_up, Above_Sea=above)
 
 
 def ground(tree: Shader, color: Wire) -> Wire:
@@ -98,7 +108,7 @@ def ground(tree: Shader, color: Wire) -> Wire:
     spot = {name: here[name] for name in ("Position", "Normal")}
     bumps = tree.use(relief(), spot | {"Pixel": here["Pixel"]})
     spot |= {name: bumps[name] for name in ("Relief", "Mottle")}
-    found = tree.use(cover(), spot | {"Bumps": bumps["Bumps"]})
+    found = tree.use(cover(), spot | {"Bumps": bumps["Bumps"], "Pixel": here["Pixel"]})
     _, strata, dip = stored["Vector"].split()
     spot |= {"Pixel": here["Pixel"], "Strata": strata, "Dip": dip, "Above Sea": found["Above Sea"]}
     shader: Any = None
@@ -115,8 +125,22 @@ def ground(tree: Shader, color: Wire) -> Wire:
         normal = tree.turned(here["Normal"] + bumps["Relief"] * 0.08, "OBJECT", "WORLD")
         mirrored = tree.add("ShaderNodeFresnel", {"IOR": 1.25, "Normal": normal})[0]
         shader = (found["Shine"] * mirrored * 0.7).mix(shader, tree.glossy(0.16, normal))
+    with tree.frame("The surf runs on over it, and so hides the edge of the mesh"):
+        sand, run_up = tree.attribute(uniforms.INKS["sand"], "OBJECT"), found["Run Up"]
+        inputs = {
+            "Position": here["Position"],
+            "Pixel": here["Pixel"],
+            "Surf": sand["Alpha"],
+            "Rim": run_up.ramp(-0.07, 0),
+        }
+        bed = found["Rock"].mix(sand[0], tree.attribute(uniforms.INKS["cliff_rock"], "OBJECT")[0]) * found["Tint"]
+        foam = tree.use(surf(), inputs)[0]
+        frothy = tree.diffuse(foam.mix(bed * bumps["Mottle"].ramp(-1, 1, 0.6, 0.95), FOAM), tree.vector(0, 0, 1))
+        frothy = (mirrored * (1 - foam)).mix(frothy, tree.glossy(0.06, normal))
+        shader = (run_up.ramp(0.004, 0) * found["Above Sea"].ramp(-0.02, 0)).mix(shader, frothy)
     with tree.frame("Facets, previews and bounced light need only the vertex colour"):
-        path = tree.add("ShaderNodeLightPath")
+        path, plain = tree.add("ShaderNodeLightPath"), tree.diffuse(color)
         is_seen = path["Is Camera Ray"].at_least(path["Is Singular Ray"])
         has_maps = tree.math("GREATER_THAN", tree.attribute(shader_maps.INK)["Fac"], 0)
-        return (is_seen * has_maps * (1 - stored["Alpha"])).mix(tree.diffuse(color), shader)
+        veiled = tree.use(haze(), {0: (is_seen * has_maps * (1 - stored["Alpha"])).mix(plain, shader)})[0]
+        return path["Is Diffuse Ray"].mix(veiled, plain)

@@ -8,7 +8,7 @@ import bpy
 
 from ..geometry.colors import COLOR
 from ..parts import blocks, undo
-from . import air, ground, water
+from . import ground, water
 from .nodes import Tree, Wire
 from .shader import Shader
 
@@ -49,9 +49,9 @@ def _make(build: Callable[[Shader, Wire], Wire], solid: tuple[float, ...], rough
         color = tree.add("ShaderNodeVertexColor", layer_name=COLOR)[0]
         plain = tree.add("ShaderNodeBsdfPrincipled", {"Base Color": color, "Roughness": roughness})[0]
         exported = tree.add("ShaderNodeOutputMaterial", {0: plain}, label="Exporters")
-    veiled = tree.use(air.haze(), {0: build(tree, tree.add("ShaderNodeVertexColor", layer_name=COLOR)[0])})[0]
+    shader = build(tree, tree.add("ShaderNodeVertexColor", layer_name=COLOR)[0])
     for engine, label in ("CYCLES", "Cycles"), ("EEVEE", "EEVEE"):
-        tree.add("ShaderNodeOutputMaterial", {0: veiled}, target=engine, label=label)
+        tree.add("ShaderNodeOutputMaterial", {0: shader}, target=engine, label=label)
     exported.node.is_active_output = True
     tree.lay_out()
     material.cycles.emission_sampling = "NONE"  # haze is no lamp

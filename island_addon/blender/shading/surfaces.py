@@ -47,7 +47,7 @@ def rock(tree: Shader) -> None:
         level = up + east * dip + spot.mottle * 2.5
         beds = tree.noise(level, 17, tree.octaves(17, spot.pixel, 6), 0.78, 1) * spot.normal.split()[2].ramp(0.97, 0.7)
     with tree.frame("Blocks between the joints"):
-        bedded = tree.vector(east, north, level * strata.ramp(0, 1, 0.6, 1.7)) + spot.relief * (spot.pixel * 2.5)
+        bedded = tree.vector(east, north, level * strata.ramp(0, 1, 0.6, 1.7)) + spot.relief * (spot.pixel * 1.2)
         octaves = tree.octaves(16, spot.pixel, 5, 3)
         blocks = tree.add(
             "ShaderNodeTexVoronoi",
@@ -59,9 +59,16 @@ def rock(tree: Shader) -> None:
     with tree.frame("Weathering"):
         stain = tree.noise(spot.position * (1, 1, 0.18), 5, tree.octaves(5, spot.pixel, 3), 0.7)
         tone = 1 + beds * strata * 0.6 + facet.split()[0] * 0.45 + stain * 0.22
-        tone = tone.at_least(0.3) * spot.relief.dot(spot.normal + UP).ramp(-1, 1, 0.75, 1.25)
+        cracks = tree.math("ABSOLUTE", stain + facet.split()[1] * 0.5).at_most(
+            tree.math("ABSOLUTE", beds + facet.split()[2] * 0.6 + 0.1)
+        )
+        tone = (
+            tone.at_least(0.3)
+            * cracks.ramp(0.01, 0.07, 0.45, 1.06)
+            * spot.relief.dot(spot.normal + UP).ramp(-1, 1, 0.75, 1.25)
+        )
         color = (stain + spot.mottle).ramp(-0.7, 0.7).mix((0.93, 0.99, 1.06), (1.1, 1, 0.88)) * spot.color * tone
-    normal = spot.normal + spot.relief * 0.8 + facet * 0.85 + beds * strata.ramp(0, 1, 0.15, 0.6) * UP
+    normal = spot.normal + spot.relief * 0.8 + facet * 1.15 + beds * strata.ramp(0, 1, 0.15, 0.6) * UP
     tree.outputs(Shader=tree.diffuse(color, normal))
 
 
@@ -85,7 +92,7 @@ def soil(tree: Shader) -> None:
         _, tilt, tone = _stones(tree, spot, 0.13, 0.25)
     with tree.frame("Scrub"):
         tufts = tree.noise(spot.position, 3.5, tree.octaves(3.5, spot.pixel, 7), 0.72, 2) + spot.mottle * 0.5
-        earth = spot.color * (1.08, 0.97, 0.95) * (tone * tufts.ramp(-1, 0.3, 1.15, 0.85))
+        earth = spot.color * (0.84, 0.78, 0.95) * (tone * tufts.ramp(-1, 0.3, 1.15, 0.85))
         color = tufts.ramp(0.3, 0.55).mix(earth, spot.color * (0.36, 0.46, 0.33))
     tree.outputs(Shader=tree.diffuse(color, spot.normal + spot.relief * 0.45 + tilt))
 
@@ -96,7 +103,7 @@ def grass(tree: Shader) -> None:
     spot = _spot(tree)
     with tree.frame("Patches"):
         patches = tree.noise(spot.position, 11, tree.octaves(11, spot.pixel, 6), 0.78, 2)
-        hue = (patches * 0.6 + spot.mottle).ramp(-0.9, 0.9).mix((0.5, 0.66, 0.7), (1.3, 0.98, 1.4))
+        hue = (patches * 0.6 + spot.mottle).ramp(-0.9, 0.9).mix((0.5, 0.56, 0.85), (1.12, 0.84, 1.5))
     with tree.frame("Blades"):
         blades = tree.noise(spot.position + spot.relief * 0.03, 0.045, 1, 1, 2) * spot.pixel.ramp(0.05, 0.005)
         tone = (blades * 0.7 + patches * 0.25).ramp(-0.9, 0.9, 0.25, 1.6)
@@ -107,19 +114,22 @@ def grass(tree: Shader) -> None:
 def forest(tree: Shader) -> None:
     """The crowns of trees from afar, and from near the moss and litter under them"""
     spot = _spot(tree)
-    with tree.frame("Crowns"):
-        distance, way, chance = tree.cells(spot.position + spot.relief * 1.6, 8, 3)
+    with tree.frame("Crowns. Seen from low down, they hide the gaps between them"):
+        distance, way, chance = tree.cells(spot.position + spot.relief * 1.6, 6.5, 3)
         kind, shade, _ = chance.split()
-        hue = (kind + spot.mottle * 0.7).ramp(-0.1, 1.2).mix((0.62, 0.8, 0.9), (1.75, 1.3, 0.85))
-        crowns = spot.color * hue * (distance.ramp(0.42, 0.85, 1.25, 0.3) * shade.ramp(0, 1, 0.75, 1.25))
+        hue = (kind * 0.8 + spot.mottle * 0.7).ramp(-0.1, 1.2).mix((0.75, 0.68, 0.95), (1.8, 1.12, 1.05))
+        steep = tree.geometry["Incoming"].dot(tree.geometry["Normal"]).ramp(0.03, 0.4, 0.2, 1)
+        crowns = spot.color * hue * steep.mix(0.95, distance.ramp(0.42, 0.85, 1.25, 0.3) * shade.ramp(0, 1, 0.75, 1.25))
     with tree.frame("Floor"):
-        litter = tree.noise(spot.position, 1.7, tree.octaves(1.7, spot.pixel, 7), 0.85, 2)
-        leaves = spot.color.dot((0.3, 0.6, 0.1)) * (1.7, 1.1, 0.5)
-        floor = (litter + spot.mottle).ramp(0.1, 0.6).mix(spot.color * (1.5, 1.25, 0.8), leaves)
-        floor = floor * litter.ramp(-1, 1, 0.45, 1.55)
-    far = spot.pixel.ramp(0.03, 0.12)
-    normal = spot.normal + spot.relief * 0.7 + way * (far * 1.5)
-    tree.outputs(Shader=tree.diffuse(far.mix(floor, crowns), normal))
+        moss = tree.noise(spot.position, 0.9, tree.octaves(0.9, spot.pixel, 6), 0.95, 2)
+        gap, _, leaf = tree.cells(spot.position * (1, 1, 3), 0.09, 3)
+        fallen, age, _ = leaf.split()
+        litter = age.mix((0.8, 0.6, 0.35), (2.4, 1.8, 0.8)) * spot.color.dot((0.3, 0.6, 0.1))
+        floor = (fallen + moss * 0.3 + spot.mottle * 0.4).ramp(0.72, 0.78).mix(spot.color * (1.9, 1.25, 1.2), litter)
+        floor = floor * (moss.ramp(-1.2, 1.2, 0.45, 1.55) * gap.ramp(0.4, 0.85, 1.2, 0.45))
+    near = tree.diffuse(floor, spot.normal + spot.relief * 0.7 + (leaf - 0.5) * 0.8)
+    far = tree.diffuse(crowns, spot.normal + spot.relief * 0.7 + way * (steep * 1.5))
+    tree.outputs(Shader=spot.pixel.ramp(0.03, 0.12).mix(near, far))
 
 
 @node_group("Island Sand")
@@ -134,9 +144,9 @@ def sand(tree: Shader) -> None:
     with tree.frame("Grains and wrack"):
         grains = tree.noise(spot.position, 0.09, tree.octaves(0.09, spot.pixel, 3), 1, 2) * spot.pixel.ramp(0.2, 0.02)
         line = tree.math("ABSOLUTE", above + spot.mottle * 0.35 + wander * 0.02 - 0.95).ramp(0.1, 0)
-        tone = (grains + line * 0.7).ramp(0.85, 1.05, 1, 0.3) * (grains * 0.07 + spot.mottle * 0.08 + 0.86)
-    normal = spot.normal + spot.relief * 0.14 + ripples * (0.08, 0.04, 0)
-    tree.outputs(Shader=tree.diffuse(spot.color * tone, normal))
+        tone = (grains + line * 0.7).ramp(0.85, 1.05, 1, 0.3) * (grains * 0.07 + spot.mottle * 0.12 + 0.86)
+    normal = spot.normal + spot.relief * 0.22 + ripples * (0.08, 0.04, 0)
+    tree.outputs(Shader=tree.diffuse(spot.color * (0.8, 0.82, 0.96) * tone, normal))
 
 
 @node_group("Island Snow")

@@ -17,7 +17,7 @@ INKS = {name: f"island_{name}" for name in ("cliff_rock", "scree", "sand", "fore
 # The materials of earlier releases read these.
 SURF, RIPPLES, OFFSET = "island_surf", "island_ripples", "island_offset"
 
-OUTWARD = {PLACE, GROUND, WAVES, SURF, RIPPLES}  # those that can change without a build
+OUTWARD = {PLACE, GROUND, WAVES, INKS["sand"], SURF, RIPPLES}  # those that can change without a build
 
 NO_SEA = -1e9
 PERIOD = 32  # chunks after which a world's textures start again; shaders lose precision further out
@@ -40,6 +40,7 @@ def for_land(settings: Settings, chunk: tuple[int, int] = (0, 0), has_sea: bool 
     level = settings.sea.level * scale if has_sea and settings.sea.enabled else NO_SEA
     ground = [level, settings.biomes.strata, settings.rock.dip / 57, float(plain or settings.faceted)]
     inks: Values = {key: list(getattr(palette, name)) for name, key in INKS.items()}
+    inks[INKS["sand"]] = [*palette.sand, settings.sea.surf]  # for the foam that runs up the beach
     return _placed(settings, chunk) | inks | {GROUND: ground}
 
 

@@ -8,6 +8,7 @@ import math
 
 from ...core.tuning import Shore
 from . import uniforms
+from .air import haze
 from .nodes import Wire
 from .place import clock, place
 from .shader import Shader, node_group
@@ -18,6 +19,7 @@ SHORE_DISTANCE = "shore_distance"
 FLOW = "island_flow"
 RAPIDS = "rapids"
 GRAVITY = 9.81
+FOAM = 0.66, 0.69, 0.7
 
 
 def _slope(tree: Shader, at: Wire, metres: float, octaves: Wire, roughness: float, step: Wire) -> tuple[Wire, Wire]:
@@ -36,16 +38,23 @@ def water(tree: Shader) -> None:
     normal, clear = tree.turned(given["Normal"], "OBJECT", "WORLD"), tree.add("ShaderNodeBsdfTransparent")[0]
     # Schlick's approximation, which unlike the Fresnel node has no total reflection from below.
     mirrored = (1 - tree.math("ABSOLUTE", normal.dot(tree.geometry["Incoming"]))) ** 5 * 0.95 + 0.02
+    # Nothing bends a low ray down to the bed, so it would show what lies far beyond.
+    opacity = opacity.at_least(
+        tree.geometry["Incoming"].dot(tree.geometry["Normal"]).ramp(0.07, 0.02) * opacity.ramp(0, 0.08)
+    )
     shader = mirrored.mix(opacity.mix(clear, tree.diffuse(color)), tree.glossy(roughness, normal))
-    tree.outputs(Shader=foam.mix(shader, tree.diffuse((0.74, 0.77, 0.78), given["Normal"])))
+    tree.outputs(Shader=foam.mix(shader, tree.diffuse(FOAM)))
 
 
-def _for_each_ray(tree: Shader, shader: Wire, color: Wire, opacity: Wire) -> Wire:
-    with tree.frame("Light passes to the bed. Facets and bounced light need only the vertex colour"):
-        path, stylised = tree.add("ShaderNodeLightPath"), tree.attribute(uniforms.STYLISED, "OBJECT")["Fac"]
-        plain = stylised.at_least(path["Is Diffuse Ray"]).mix(shader, tree.diffuse(color))
-        passes = path["Is Shadow Ray"].at_least(tree.geometry["Backfacing"] * path["Is Diffuse Ray"]).at_least(opacity)
-        return passes.mix(plain, tree.add("ShaderNodeBsdfTransparent")[0])
+def _for_each_ray(tree: Shader, shader: Wire, color: Wire, absent: Wire | float = 0) -> Wire:
+    with tree.frame("Facets need only the vertex colour"):
+        stylised, clear = tree.attribute(uniforms.STYLISED, "OBJECT")["Fac"], tree.add("ShaderNodeBsdfTransparent")[0]
+        veiled = tree.use(haze(), {0: stylised.mix(shader, plain := tree.diffuse(color))})[0]
+        veiled = absent.mix(veiled, clear) if isinstance(absent, Wire) else veiled
+    with tree.frame("So does bounced light, and light passes to the bed"):
+        path = tree.add("ShaderNodeLightPath")
+        passes = path["Is Shadow Ray"].at_least(tree.geometry["Backfacing"] * path["Is Diffuse Ray"])
+        return passes.mix(path["Is Diffuse Ray"].mix(veiled, plain), clear)
 
 
 @node_group("Island Waves")
@@ -66,7 +75,7 @@ def waves(tree: Shader) -> None:
         chop, crests = _slope(tree, at, 7, tree.octaves(7, pixel, 5), 0.5, pixel * 0.3 + 0.01)
         strength = wind * gusts.ramp(-0.7, 0.7, 0.55, 1.35)
         # From low down, the waves' near sides hide their far sides.
-        facing = (to_eye * (1, 1, 0)).unit() * (strength * pixel.ramp(0, 0.25, 0.06, 0.2))
+        facing = (to_eye * (1, 1, 0)).unit() * (strength * pixel.ramp(0, 0.5, 0.02, 0.17))
         normal = chop * (strength * 0.13) * (1, 0.7, 0) + facing + slope
     caps = (crests + gusts * 0.25 + wind.ramp(0.5, 1, -0.4, 0.32)).ramp(0.85, 1.05) * wind.ramp(0.55, 0.7)
     tree.outputs(Normal=normal, Roughness=pixel.ramp(0, 2.5, 0.16, 0.5) * strength.ramp(0, 0.6, 0.1, 0.7), Caps=caps)
@@ -75,19 +84,20 @@ def waves(tree: Shader) -> None:
 @node_group("Island Surf")
 def surf(tree: Shader) -> None:
     """Breakers that run to the shore, and the foam that they leave"""
-    given = tree.inputs(Position="vector", Pixel="float", Depth="float", Distance="float", Surf="float")
-    position, pixel, depth, distance, amount = (given[number] for number in range(5))
+    given = tree.inputs(Position="vector", Pixel="float", Depth="float", Distance="float", Surf="float", Rim="float")
+    position, pixel, depth, distance, amount, rim = (given[number] for number in range(6))
     seconds = tree.use(clock())[0]
     with tree.frame("Breakers"):
         wander = tree.noise(position, 55, 2, 0.5, 2)
         age = tree.math("FRACT", tree.math("SQRT", distance.at_least(0) + 3) * 0.42 + seconds / 8 + wander * 0.7)
         breaker = age.ramp(0, 0.04) * age.ramp(0.75, 0.04) ** 2
         zone = (distance / (amount * 110 + 1) - wander * 0.5).ramp(1, 0.1) * depth.ramp(9, 3) * depth.ramp(-9, -2)
-        churn = zone * (breaker * 0.8 + distance.ramp(14, 0, 0.14, 0.36)) * amount.ramp(0, 0.3)
+        churn = zone * (breaker * distance.ramp(0, 12, 0.4, 0.8) + distance.ramp(14, 0, 0.14, 0.3))
+        churn = churn.at_least(rim**3 * 0.85) * amount.ramp(0, 0.3)
     with tree.frame("Lace"):
-        at = position + seconds * (0, 0, 0.5)
-        lace = tree.math("ABSOLUTE", tree.noise(at, 3.2, tree.octaves(3.2, pixel, 6), 0.68))
-        foam = (churn * churn * 1.1 - lace).ramp(-0.06, 0.1) * churn.ramp(0.03, 0.4, 0, 0.95)
+        at = position * (1, 1, 0) + seconds * (0, 0, 0.5)
+        lace = tree.math("ABSOLUTE", tree.noise(at, 2.2, tree.octaves(2.2, pixel, 7), 0.8))
+        foam = (churn * churn * 1.3 - lace).ramp(-0.1, 0.45) ** 0.8 * churn.ramp(0.03, 0.35)
     tree.outputs(Foam=foam)
 
 
@@ -105,8 +115,8 @@ def sea(tree: Shader, color: Wire) -> Wire:
         waves(), spot | {"To Eye": here["To Eye"], "Swell": swell, "Wind": wind * depth.ramp(0, 5, 0.5, 1)}
     )
     foam = tree.use(surf(), spot | {"Depth": depth, "Distance": distance, "Surf": amount})[0].at_least(moved["Caps"])
-    inputs = {"Color": color * 0.62, "Opacity": opacity, "Normal": moved["Normal"], "Roughness": moved["Roughness"]}
-    return _for_each_ray(tree, tree.use(water(), inputs | {"Foam": foam})[0], color, opacity * 0)
+    inputs = {"Color": color * 0.78, "Opacity": opacity, "Normal": moved["Normal"], "Roughness": moved["Roughness"]}
+    return _for_each_ray(tree, tree.use(water(), inputs | {"Foam": foam})[0], color)
 
 
 @node_group("Island Current")
@@ -117,9 +127,9 @@ def current(tree: Shader) -> None:
     seconds = tree.use(clock())[0]
     with tree.frame("Ripples"):
         carried = flow - tree.vector(seconds * running * speed * 3, 0, seconds * -0.5)
-        ripples, _ = _slope(tree, carried, 1.8, tree.octaves(1.8, pixel, 3), 0.45, pixel * 0.3 + 0.01)
+        ripples, _ = _slope(tree, carried, 1.1, tree.octaves(1.1, pixel, 3), 0.55, pixel * 0.3 + 0.01)
         breeze = tree.noise(flow, 45, 2, 0.5, 2).ramp(-0.2, 0.5, 0.004, 0.025)
-        strength = breeze + running * speed * (0.04 + rapids * 0.35)
+        strength = breeze + running * speed * (0.018 + rapids * 0.35)
     with tree.frame("White water"):
         streaks = tree.noise(carried * (0.3, 1, 2), 1.6, tree.octaves(1.6, pixel, 5), 0.72)
         foam = (streaks + rapids.ramp(0, 1, -1.3, 0.75) + speed * 0.4).ramp(-0.1, 0.5) * rapids.ramp(0, 0.2)
@@ -136,4 +146,7 @@ def fresh_water(tree: Shader, color: Wire) -> Wire:
     moved = tree.use(current(), inputs)
     inputs = {"Color": color * 0.42, "Opacity": opacity, "Normal": here["Normal"] + moved["Tilt"]}
     inputs |= {"Roughness": here["Pixel"].ramp(0, 2, 0.03, 0.2), "Foam": moved["Foam"] * opacity.ramp(0, 0.2)}
-    return _for_each_ray(tree, tree.use(water(), inputs)[0], color, opacity.ramp(0.05, 0))
+    with tree.frame("From near, the edge is ragged"):
+        ragged = tree.noise(here["Position"], 2.4, 3, 0.6, 2).ramp(-1, 1, 0, 0.4) * here["Pixel"].ramp(0.3, 0.05)
+        absent = (depth - ragged).ramp(0.04, 0)
+    return _for_each_ray(tree, tree.use(water(), inputs)[0], color, absent)

@@ -13,7 +13,7 @@ from ..terrain import Terrain
 from ..world.chunks import Chunk
 
 FILM = 0.012  # in cells: how far a river that is too thin to have a channel lies above the ground
-ACROSS = np.array([1, 0.6, -0.6, -1], np.float32)  # a ribbon's vertices from left to right, in half widths
+ACROSS = np.array([1, 0.35, -0.35, -1], np.float32)  # a ribbon's vertices from left to right, in half widths
 IS_EDGE = np.abs(ACROSS) == 1
 
 

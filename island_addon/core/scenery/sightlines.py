@@ -6,11 +6,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..raster.filters import gradient, unit_normals
+from ..raster.filters import dilate, gradient, unit_normals
 from ..raster.grid import Field, Points, Reals
 from ..raster.resampling import interpolate
 
-RAYS, STEPS = 11, 44
+RAYS, STEPS, PEAKS = 11, 44, 60
 NEAR, FAR = 0.02, 0.09  # in widths: where the foreground ends, and where the background begins
 
 
@@ -48,6 +48,14 @@ class Scape:
         return result
 
     @cached_property
+    def peaks(self) -> tuple[Points, Field]:
+        """The places and heights of the highest."""
+        above = self.heights - self.heights.min()
+        found = np.flatnonzero(above >= dilate(above, 1 + len(above) // 100))
+        found = found[np.argsort(self.heights.ravel()[found])[-PEAKS:]]
+        return self.places().ravel()[found], self.heights.ravel()[found]
+
+    @cached_property
     def sunlight(self) -> Field:
         """0 in shadow and on slopes that face away, and 1 where it is as bright as on level ground."""
         skip = 1 + max(self.heights.shape) // 160
@@ -67,6 +75,16 @@ class Frame(NamedTuple):
     side: float
     bottom: float
     top: float
+
+
+def _highest_peak(scape: Scape, places: Points, heights: Field, headings: Points, frame: Frame) -> Field:
+    """How far up the picture it reaches. A spire can stand between two profiles."""
+    peaks, summits = scape.peaks
+    seen = (peaks - places[:, None]) * headings.conjugate()[:, None]
+    is_shown = np.abs(seen.imag) < frame.side * seen.real
+    rise = (summits - heights[:, None]) / np.maximum(seen.real, 1e-6)
+    highest: Field = np.where(is_shown, rise, np.float32(frame.bottom)).max(1)
+    return (highest - frame.bottom) / (frame.top - frame.bottom)
 
 
 def contents(scape: Scape, places: Points, heights: Field, headings: Points, frame: Frame) -> dict[str, Field]:
@@ -92,9 +110,9 @@ def contents(scape: Scape, places: Points, heights: Field, headings: Points, fra
         "near": by_depth[:, depths < NEAR * scape.width].sum(1),
         "far": by_depth[:, depths > FAR * scape.width].sum(1),
         "sea": (area - land).sum((1, 2)),
-        "fresh": (land * scape.at(scape.wetness, spots)).sum((1, 2)),
+        "fresh": (land * (scape.at(scape.wetness, spots) > 0.85)).sum((1, 2)),
         "void": (horizon - skyline).clip(0).mean(1) * (not scape.is_surrounded),  # beyond the edge of the land
-        "top": skyline.max(1),
+        "top": np.maximum(skyline.max(1), _highest_peak(scape, places, heights, headings, frame)),
         "wall": reach[..., depths < NEAR * scape.width].max((1, 2)) - horizon,
         "skyline": skyline.std(1),
         "layers": np.sqrt((by_depth * (scale - usual[:, None]) ** 2).sum(1) / total),

@@ -110,7 +110,7 @@ def _banks(scape: Scape, networks: Sequence[RiverNetwork]) -> _Stands:
     shown = np.flatnonzero((ways != 0) & (level > (-math.inf if scape.sea_level is None else scape.sea_level + 0.5)))
     shown = stream(0, "stands").choice(shown, TRIED) if len(shown) else shown
     side = np.resize([1j, -1j], len(shown))
-    places = points[shown] + _unit(ways[shown]) * side * (0.5 * width[shown])
+    places = points[shown] + _unit(ways[shown]) * side * (0.42 * width[shown])
     merit = 2 * np.log(width[shown] / width.max() + 1e-3) + 2 * rapids[shown].clip(0, 0.5)
     return _Stands(places.astype(np.complex64), _unit(points[shown] + ways[shown] - places), merit, level[shown])
 
@@ -119,7 +119,7 @@ def _upstream(rivers: RiverNetwork) -> tuple[Points, Points, Field, Field, Field
     """With the way to a point some widths up each river, and the rapids there."""
     ahead = np.arange(len(rivers.points))
     for _ in range(40):
-        is_near = np.abs(rivers.points[ahead] - rivers.points) < 5 * rivers.width
+        is_near = np.abs(rivers.points[ahead] - rivers.points) < 3 * rivers.width
         ahead = np.where(is_near & (rivers.steps[rivers.main_donor[ahead]] != 0), rivers.main_donor[ahead], ahead)
     ways = (rivers.points[ahead] - rivers.points) * (rivers.steps != 0)
     return rivers.points, ways, rivers.width, rivers.level, rivers.rapids[ahead]
@@ -129,8 +129,8 @@ def _peaks(scape: Scape, _: Sequence[RiverNetwork]) -> _Stands:
     heights, lowest = scape.heights, max(float(scape.heights.min()), scape.sea_level or 0)
     rank = (heights - lowest) / (abs(float(heights.max()) - lowest) + 1e-6)
     around = dilate(heights - heights.min(), 1 + int(0.01 * scape.width / scape.cell))
-    places = _some(scape, (heights - heights.min() >= around) & (rank > 0.4))
-    return _Stands(places, _any_way(places), 4 * scape.at(rank, places))
+    places = _some(scape, (heights - heights.min() >= around) & (rank > 0.35))
+    return _Stands(places, _any_way(places), 1.5 * scape.at(rank, places))
 
 
 def _lowland(scape: Scape, _: Sequence[RiverNetwork]) -> _Stands:
@@ -149,13 +149,13 @@ _COMPOSITIONS = {
     "SHORE": _Composition(
         _beaches, 1.9, 28, 0.5, _FROM_LAND | {"sea": (0.22, 0.33, 0.06), "near": (0.14, 0.26, 0.07)}, "shore"
     ),
-    "RIVER": _Composition(_banks, 2.4, 28, 0.44, _FROM_LAND | {"fresh": (0.3, 1, 0.2)}, "river or lake"),
+    "RIVER": _Composition(_banks, 3, 28, 0.44, _FROM_LAND | {"fresh": (0.24, 1, 0.06)}, "river or lake"),
     "SUMMIT": _Composition(
         _peaks,
         9,
         28,
-        0.76,
-        {"far": (0.42, 1, 0.09), "near": (0.06, 0.16, 0.07), "sea": (0, 0.25, 0.08), "skyline": (0, 1, 1)},
+        0.66,
+        {"far": (0.42, 1, 0.09), "near": (0.06, 0.16, 0.07), "sea": (0, 0.25, 0.08), "skyline": (0.04, 1, 0.05)},
         "peak",
     ),
 }
@@ -174,7 +174,7 @@ def best_shots(scape: Scape, view: str, rivers: Sequence[RiverNetwork], aspect: 
     # Light from the side shows the relief. From behind it is flat, and from ahead the land is black.
     sun: Points = np.array([complex(*scape.toward_sun[:2])], np.complex64)
     sunward = (stands.headings * _unit(sun).conjugate()).real
-    merit = stands.merit - 2 * (sunward + 0.15) ** 2
+    merit = stands.merit - 4 * (sunward + 0.05) ** 2
     for name, (least, most, tolerance) in (_ALWAYS | composition.wanted).items():
         merit = merit - ((measures[name] - measures[name].clip(least, most)) / tolerance) ** 2
     shots = []
