@@ -45,6 +45,7 @@ def haze(tree: Shader) -> None:
         # The Earth's curve hides the sea beyond the horizon, which therefore stays a line.
         reach = here["To Eye"].length().at_most(tree.math("SQRT", rise + 30) * 2500 + height * 1000)
         dense, misty, _ = tree.attribute(AIR, "VIEW_LAYER")["Vector"].split()
+        dense = dense * tree.geometry["Incoming"].split()[2].ramp(0.1, 0.45, 1, 0.4)  # the view from above stays crisp
         mist = misty * _thickness(tree, low, rise, MIST_HEIGHT) * reach
         veil = 1 - tree.math("EXPONENT", (dense * _thickness(tree, low, rise, HAZE_HEIGHT) * reach + mist) * -1)
     with tree.frame("A thin veil is blue, and a thick one is the horizon"):
@@ -68,7 +69,7 @@ def make_sky(name: str) -> Any:
         clear = smooth + sun * aureole
         disc = sunward.ramp(0.9999, 0.99997, 0, 6) * tree.add("ShaderNodeLightPath")["Is Camera Ray"]
     with tree.frame("Clouds, as slices from their tops down to their bases"):
-        drift = tree.use(clock())[0] * (0.004, 0.001, 0) + (3, 7, 0)
+        drift = tree.use(clock())[0] * (0.004, 0.001, 0) + toward_sun * (5, 5, 0)  # each hour has other clouds
         overhead = way * (1, 1, 0) / (up + 0.09)
         puffs = tree.noise(
             tree.vector(*(way * (1, 1, 0)).split()[:2], tree.math("SQRT", up + 0.02)) + drift * 0.1, 0.075, 5, 0.6

@@ -78,7 +78,7 @@ def cover(tree: Shader) -> None:
             "Grass": _crisp(grass, under_scree - forest, mottle * -1, 0.09),
             "Forest": _crisp(forest, under_scree, bumps * 0.7 - mottle * 0.8, 0.015),
             "Scree": _crisp(
-                scree + wetness.ramp(pixel.ramp(0.1, 0.8, 0.12, 0.8), pixel.ramp(0.1, 0.8, 0.55, 1)),
+                scree + wetness.ramp(pixel.ramp(0.1, 0.8, 0.25, 0.8), pixel.ramp(0.1, 0.8, 0.8, 1)),
                 under_sand,
                 mottle,
                 0.04,
@@ -98,7 +98,7 @@ def cover(tree: Shader) -> None:
         # Water takes the red first, on the way down and on the way back.
         depth = above.ramp(0, -60, 0, 60)
         through = tree.vector(0.62**depth, 0.93**depth, 0.93**depth)
-        tint = tint * through * (wet * above.ramp(-0.8, 0)).ramp(0, 1, 1, 0.55) * wetness.ramp(0.5, 1, 1, 0.6)
+        tint = tint * through * (wet * above.ramp(-0.8, 0)).ramp(0, 1, 1, 0.55) * wetness.ramp(0.3, 0.85, 1, 0.5)
     tree.outputs(**masks, Tint=tint, Shine=wet * above.ramp(-0.03, 0.02), Run_Up=run_up, Above_Sea=above)
 
 

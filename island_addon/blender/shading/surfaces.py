@@ -5,7 +5,7 @@ from typing import NamedTuple
 from .nodes import Wire
 from .shader import Shader, node_group
 
-UP = 0, 0, 1
+UP, LUMINANCE = (0, 0, 1), (0.3, 0.6, 0.1)
 
 
 class Spot(NamedTuple):
@@ -67,7 +67,8 @@ def rock(tree: Shader) -> None:
             * cracks.ramp(0.01, 0.07, 0.45, 1.06)
             * spot.relief.dot(spot.normal + UP).ramp(-1, 1, 0.75, 1.25)
         )
-        color = (stain + spot.mottle).ramp(-0.7, 0.7).mix((0.93, 0.99, 1.06), (1.1, 1, 0.88)) * spot.color * tone
+        color = (stain + spot.mottle).ramp(-0.7, 0.7).mix((0.93, 0.99, 1.06), (1.1, 1, 0.88)) * tone
+        color = color * (spot.color * 0.78 + spot.color.dot(LUMINANCE) * 0.22)
     normal = spot.normal + spot.relief * 0.8 + facet * 1.15 + beds * strata.ramp(0, 1, 0.15, 0.6) * UP
     tree.outputs(Shader=tree.diffuse(color, normal))
 
@@ -76,10 +77,12 @@ def rock(tree: Shader) -> None:
 def scree(tree: Shader) -> None:
     """Gravel and loose stones, with a few blocks"""
     spot = _spot(tree)
-    with tree.frame("Blocks"):
-        block, block_tilt, block_tone = _stones(tree, spot, 2.7, spot.mottle.ramp(-0.6, 0.6, 0.05, 0.6))
+    with tree.frame("Blocks, which would look flat from near"):
+        block, block_tilt, block_tone = _stones(
+            tree, spot, 2.7, spot.mottle.ramp(-0.6, 0.6, 0.05, 0.6) * spot.pixel.ramp(0.04, 0.15)
+        )
     with tree.frame("Stones"):
-        _, tilt, tone = _stones(tree, spot, 0.21, 0.85)
+        _, tilt, tone = _stones(tree, spot, 0.17, spot.mottle.ramp(-0.7, 0.5, 0.3, 0.95))
     color = spot.color * (block.mix(tone, 1) * block_tone * spot.mottle.ramp(-1, 1, 0.55, 1.15))
     tree.outputs(Shader=tree.diffuse(color, spot.normal + spot.relief * 0.6 + block.mix(tilt, block_tilt)))
 
@@ -102,11 +105,11 @@ def grass(tree: Shader) -> None:
     """Turf: lush and dry patches, tussocks and blades"""
     spot = _spot(tree)
     with tree.frame("Patches"):
-        patches = tree.noise(spot.position, 11, tree.octaves(11, spot.pixel, 6), 0.78, 2)
+        patches = tree.noise(spot.position, 11, tree.octaves(11, spot.pixel, 7), 0.92, 2)
         hue = (patches * 0.6 + spot.mottle).ramp(-0.9, 0.9).mix((0.5, 0.56, 0.85), (1.12, 0.84, 1.5))
     with tree.frame("Blades"):
         blades = tree.noise(spot.position + spot.relief * 0.03, 0.045, 1, 1, 2) * spot.pixel.ramp(0.05, 0.005)
-        tone = (blades * 0.7 + patches * 0.25).ramp(-0.9, 0.9, 0.25, 1.6)
+        tone = (blades * 0.7 + patches * 0.3).ramp(-0.9, 0.9, 0.25, 1.6)
     tree.outputs(Shader=tree.diffuse(spot.color * hue * tone, spot.normal + spot.relief * 0.4))
 
 
@@ -121,15 +124,15 @@ def forest(tree: Shader) -> None:
         steep = tree.geometry["Incoming"].dot(tree.geometry["Normal"]).ramp(0.03, 0.4, 0.2, 1)
         crowns = spot.color * hue * steep.mix(0.95, distance.ramp(0.42, 0.85, 1.25, 0.3) * shade.ramp(0, 1, 0.75, 1.25))
     with tree.frame("Floor"):
-        moss = tree.noise(spot.position, 0.9, tree.octaves(0.9, spot.pixel, 6), 0.95, 2)
+        moss = tree.noise(spot.position, 3.3, tree.octaves(3.3, spot.pixel, 6), 1, 3)
         gap, _, leaf = tree.cells(spot.position * (1, 1, 3), 0.09, 3)
         fallen, age, _ = leaf.split()
-        litter = age.mix((0.8, 0.6, 0.35), (2.4, 1.8, 0.8)) * spot.color.dot((0.3, 0.6, 0.1))
-        floor = (fallen + moss * 0.3 + spot.mottle * 0.4).ramp(0.72, 0.78).mix(spot.color * (1.9, 1.25, 1.2), litter)
-        floor = floor * (moss.ramp(-1.2, 1.2, 0.45, 1.55) * gap.ramp(0.4, 0.85, 1.2, 0.45))
+        litter = age.mix((0.8, 0.6, 0.35), (2.4, 1.8, 0.8)) * spot.color.dot(LUMINANCE)
+        floor = (fallen + moss * 0.3 + spot.mottle * 0.4).ramp(0.82, 0.88).mix(spot.color * (1.6, 1.15, 1.2), litter)
+        floor = floor * (moss.ramp(-1.3, 1.3, 0.3, 1.7) * gap.ramp(0.4, 0.85, 1.2, 0.45))
     near = tree.diffuse(floor, spot.normal + spot.relief * 0.7 + (leaf - 0.5) * 0.8)
     far = tree.diffuse(crowns, spot.normal + spot.relief * 0.7 + way * (steep * 1.5))
-    tree.outputs(Shader=spot.pixel.ramp(0.03, 0.12).mix(near, far))
+    tree.outputs(Shader=spot.pixel.ramp(0.12, 0.3).mix(near, far))
 
 
 @node_group("Island Sand")

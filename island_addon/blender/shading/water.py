@@ -36,25 +36,29 @@ def water(tree: Shader) -> None:
     given = tree.inputs(Color="color", Opacity="float", Normal="vector", Roughness="float", Foam="float")
     color, opacity, roughness, foam = (given[name] for name in ("Color", "Opacity", "Roughness", "Foam"))
     normal, clear = tree.turned(given["Normal"], "OBJECT", "WORLD"), tree.add("ShaderNodeBsdfTransparent")[0]
+    with tree.frame("A slope that leans far from the eye is hidden behind its own crest"):
+        to_eye = tree.geometry["Incoming"]
+        back = (to_eye * (1, 1, 0)).unit()
+        hidden = (to_eye.split()[2].at_least(0) * -0.3 - normal.dot(back)).at_least(0)
+        normal = (normal + back * (hidden * 1.7)).unit()
     # Schlick's approximation, which unlike the Fresnel node has no total reflection from below.
-    mirrored = (1 - tree.math("ABSOLUTE", normal.dot(tree.geometry["Incoming"]))) ** 5 * 0.95 + 0.02
+    mirrored = (1 - tree.math("ABSOLUTE", normal.dot(to_eye))) ** 5 * 0.95 + 0.02
     # Nothing bends a low ray down to the bed, so it would show what lies far beyond.
-    opacity = opacity.at_least(
-        tree.geometry["Incoming"].dot(tree.geometry["Normal"]).ramp(0.07, 0.02) * opacity.ramp(0, 0.08)
-    )
+    opacity = opacity.at_least(to_eye.dot(tree.geometry["Normal"]).ramp(0.07, 0.02) * opacity.ramp(0, 0.08))
     shader = mirrored.mix(opacity.mix(clear, tree.diffuse(color)), tree.glossy(roughness, normal))
     tree.outputs(Shader=foam.mix(shader, tree.diffuse(FOAM)))
 
 
 def _for_each_ray(tree: Shader, shader: Wire, color: Wire, absent: Wire | float = 0) -> Wire:
-    with tree.frame("Facets need only the vertex colour"):
+    with tree.frame("Facets get a calm mirror over the vertex colour"):
         stylised, clear = tree.attribute(uniforms.STYLISED, "OBJECT")["Fac"], tree.add("ShaderNodeBsdfTransparent")[0]
-        veiled = tree.use(haze(), {0: stylised.mix(shader, plain := tree.diffuse(color))})[0]
+        calm = tree.use(water(), {"Color": color, "Opacity": 1, "Normal": (0, 0, 1), "Roughness": 0.12})[0]
+        veiled = tree.use(haze(), {0: stylised.mix(shader, calm)})[0]
         veiled = absent.mix(veiled, clear) if isinstance(absent, Wire) else veiled
-    with tree.frame("So does bounced light, and light passes to the bed"):
+    with tree.frame("Light passes to the bed, and bounced light needs only the vertex colour"):
         path = tree.add("ShaderNodeLightPath")
-        passes = path["Is Shadow Ray"].at_least(tree.geometry["Backfacing"] * path["Is Diffuse Ray"])
-        return passes.mix(path["Is Diffuse Ray"].mix(veiled, plain), clear)
+        passes = path["Is Shadow Ray"].at_least(tree.geometry["Backfacing"] * (1 - path["Is Camera Ray"]))
+        return passes.mix(path["Is Diffuse Ray"].mix(veiled, tree.diffuse(color)), clear)
 
 
 @node_group("Island Waves")
@@ -131,8 +135,8 @@ def current(tree: Shader) -> None:
         breeze = tree.noise(flow, 45, 2, 0.5, 2).ramp(-0.2, 0.5, 0.004, 0.025)
         strength = breeze + running * speed * (0.018 + rapids * 0.35)
     with tree.frame("White water"):
-        streaks = tree.noise(carried * (0.3, 1, 2), 1.6, tree.octaves(1.6, pixel, 5), 0.72)
-        foam = (streaks + rapids.ramp(0, 1, -1.3, 0.75) + speed * 0.4).ramp(-0.1, 0.5) * rapids.ramp(0, 0.2)
+        streaks = tree.noise(carried * (0.45, 1, 2), 1.6, tree.octaves(1.6, pixel, 6), 0.85)
+        foam = (streaks + rapids.ramp(0, 1, -1.1, 1) + speed * 0.4).ramp(0, 0.8) * rapids.ramp(0, 0.2)
     tree.outputs(Tilt=ripples * strength, Foam=foam)
 
 
@@ -142,11 +146,12 @@ def fresh_water(tree: Shader, color: Wire) -> Wire:
         depth, flow = tree.attribute(DEPTH)["Fac"] * here["Width"], tree.attribute(FLOW)["Vector"]
         opacity = 1 - 0.37 ** (depth.at_least(0) / (0.25 * 16 ** stored["Alpha"]))
         inputs = {"Flow": flow * (1, 1, 0) * here["Width"], "Running": flow.split()[2], "Pixel": here["Pixel"]}
-        inputs |= {"Rapids": tree.attribute(RAPIDS)["Fac"], "Current": stored["Vector"].split()[1]}
+        riffles = (here["Normal"] * (1, 1, 0)).length().ramp(0.015, 0.12, 0, 0.42) * here["Pixel"].ramp(1, 0.2)
+        inputs |= {"Rapids": tree.attribute(RAPIDS)["Fac"].at_least(riffles), "Current": stored["Vector"].split()[1]}
     moved = tree.use(current(), inputs)
-    inputs = {"Color": color * 0.42, "Opacity": opacity, "Normal": here["Normal"] + moved["Tilt"]}
+    inputs = {"Color": color * 0.3, "Opacity": opacity, "Normal": here["Normal"] + moved["Tilt"]}
     inputs |= {"Roughness": here["Pixel"].ramp(0, 2, 0.03, 0.2), "Foam": moved["Foam"] * opacity.ramp(0, 0.2)}
     with tree.frame("From near, the edge is ragged"):
-        ragged = tree.noise(here["Position"], 2.4, 3, 0.6, 2).ramp(-1, 1, 0, 0.4) * here["Pixel"].ramp(0.3, 0.05)
-        absent = (depth - ragged).ramp(0.04, 0)
+        ragged = tree.noise(here["Position"], 2.4, 3, 0.6, 2).ramp(-1, 1) * here["Pixel"].ramp(0.3, 0.05)
+        absent = (depth / (here["Width"] * 7e-5).at_most(0.4) - ragged).ramp(0.15, 0)
     return _for_each_ray(tree, tree.use(water(), inputs)[0], color, absent)

@@ -13,6 +13,8 @@ from ..terrain import Terrain
 from ..world.chunks import Chunk
 
 FILM = 0.012  # in cells: how far a river that is too thin to have a channel lies above the ground
+SHALLOWEST = 1.2e-4  # in sizes: a river is shaded as at least so deep, or it could not be seen
+SMOOTHING = 5  # passes over the headings, so that cross-sections do not cross on a tight bend
 ACROSS = np.array([1, 0.35, -0.35, -1], np.float32)  # a ribbon's vertices from left to right, in half widths
 IS_EDGE = np.abs(ACROSS) == 1
 
@@ -56,19 +58,30 @@ def _ribbons(terrain: Terrain, rivers: RiverNetwork, sea_level: float) -> WaterS
     own, at = np.append(shown, shown[last]), np.append(shown, onward[last])
 
     headings = np.append(steps, steps[last])
-    headings[following[runs_on]] += steps[runs_on]
+    for _ in range(SMOOTHING):
+        pull = np.zeros_like(headings)
+        pull[following] = headings[: len(shown)]
+        pull[: len(shown)] += headings[following]
+        headings = (headings + pull) / 3
     half = np.maximum(rivers.width[own] * 0.5, np.float32(1e-4 * terrain.size))
     # The edges reach under the banks, so that the ground draws the shore.
     offsets = ACROSS * (half + np.minimum(0.6 * half, np.float32(0.7 * _cell(terrain))))[:, None]
     left = 1j * headings / (np.abs(headings) + 1e-30)
-    places = np.append(rivers.points[shown], ends[last])[:, None] + left[:, None] * offsets
+    centres = np.append(rivers.points[shown], ends[last])
+    offsets = _unfolded(offsets, centres, left, following)
+    places = centres[:, None] + left[:, None] * offsets
     east, north, ground = _on_ground(terrain, places)
 
     lying = ground + FILM * _cell(terrain)
+    # Where calm rivers meet, an edge lies on the other's water and not on its bed.
+    afloat = np.fmax(lying, _water_near(terrain, east, north))
+    lying = np.where(IS_EDGE & (rivers.rapids[own, None] < 0.25), afloat, lying)
     level = np.minimum(rivers.level[at], np.minimum(lying[:, 0], lying[:, 3]))
     level = np.maximum(level, np.maximum(lying[:, 1], lying[:, 2]))[:, None]
     heights = np.where(IS_EDGE, np.minimum(level, lying), level)
-    depth = np.where(IS_EDGE, -positive(ground - level), np.maximum(level - ground, 0.6 * rivers.depth[own, None]))
+    heights += (own[:, None] % 7).astype(np.float32) * (1e-6 * terrain.size)  # Cycles draws coinciding faces black
+    least = np.maximum(0.6 * rivers.depth[own, None], np.float32(SHALLOWEST * terrain.size))
+    depth = np.where(IS_EDGE, -positive(ground - level), np.maximum(level - ground, least))
     depth[len(shown) :] *= 0.02  # it fades into the water that it joins
     corners = 4 * np.stack([section[shown], section[shown], following, following], 1)[:, None]
     quads = corners + np.array([0, 1, 1, 0], np.int32) + np.arange(3, dtype=np.int32)[:, None]
@@ -77,6 +90,24 @@ def _ribbons(terrain: Terrain, rivers: RiverNetwork, sea_level: float) -> WaterS
     return WaterSurface(
         positions.reshape(-1, 3), quads.reshape(-1, 4), depth.ravel(), rivers.rapids[own].repeat(4), flow.reshape(-1, 3)
     )
+
+
+def _unfolded(offsets: Field, centres: Points, left: Points, following: Numbers) -> Field:
+    """On the inside of a bend, each cross-section stops short of where it would meet its neighbour."""
+    own = slice(len(following))
+    for this, other in (own, following), (following, own):
+        across = left[other].conjugate()
+        gap, turn = (centres[other] - centres[this]) * across, left[this] * across
+        nearness = (turn.imag / np.where(gap.imag == 0, np.inf, gap.imag))[:, None]
+        offsets[this] /= np.maximum(1.1 * (offsets[this][:, ::3] * nearness).repeat(2, 1), 1)
+    return offsets
+
+
+def _water_near(terrain: Terrain, east: Field, north: Field) -> Field:
+    (rows, columns), (width, depth) = terrain.heights.shape, half_lengths(terrain.heights.shape, terrain.size)
+    column = ((east + width) / _cell(terrain) + 0.5).astype(np.intp).clip(0, columns - 1)
+    row = ((north + depth) / _cell(terrain) + 0.5).astype(np.intp).clip(0, rows - 1)
+    return gather(terrain.water, row * columns + column)
 
 
 def _on_ground(terrain: Terrain, places: Points) -> tuple[Field, Field, Field]:

@@ -110,7 +110,7 @@ def contents(scape: Scape, places: Points, heights: Field, headings: Points, fra
         "near": by_depth[:, depths < NEAR * scape.width].sum(1),
         "far": by_depth[:, depths > FAR * scape.width].sum(1),
         "sea": (area - land).sum((1, 2)),
-        "fresh": (land * (scape.at(scape.wetness, spots) > 0.85)).sum((1, 2)),
+        "fresh": (land * scape.at(scape.wetness, spots) ** 4).sum((1, 2)),
         "void": (horizon - skyline).clip(0).mean(1) * (not scape.is_surrounded),  # beyond the edge of the land
         "top": np.maximum(skyline.max(1), _highest_peak(scape, places, heights, headings, frame)),
         "wall": reach[..., depths < NEAR * scape.width].max((1, 2)) - horizon,

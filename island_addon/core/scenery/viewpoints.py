@@ -107,11 +107,16 @@ def _banks(scape: Scape, networks: Sequence[RiverNetwork]) -> _Stands:
         return _Stands(places, _any_way(places))
     found = [_upstream(each) for each in networks]
     points, ways, width, level, rapids = (np.concatenate(each) for each in zip(*found, strict=True))
-    shown = np.flatnonzero((ways != 0) & (level > (-math.inf if scape.sea_level is None else scape.sea_level + 0.5)))
+    lowest = -math.inf if scape.sea_level is None else scape.sea_level + 0.5
+    shown = np.flatnonzero((ways != 0) & (level > lowest))
     shown = stream(0, "stands").choice(shown, TRIED) if len(shown) else shown
     side = np.resize([1j, -1j], len(shown))
-    places = points[shown] + _unit(ways[shown]) * side * (0.42 * width[shown])
-    merit = 2 * np.log(width[shown] / width.max() + 1e-3) + 2 * rapids[shown].clip(0, 0.5)
+    places = points[shown] + _unit(ways[shown]) * side * (0.6 * width[shown])
+    merit = (
+        2 * np.log(width[shown] / width.max() + 1e-3)
+        + 2 * rapids[shown].clip(0, 0.5)
+        - 3 * (level[shown] < lowest + 0.001 * scape.width)
+    )
     return _Stands(places.astype(np.complex64), _unit(points[shown] + ways[shown] - places), merit, level[shown])
 
 
@@ -149,13 +154,13 @@ _COMPOSITIONS = {
     "SHORE": _Composition(
         _beaches, 1.9, 28, 0.5, _FROM_LAND | {"sea": (0.22, 0.33, 0.06), "near": (0.14, 0.26, 0.07)}, "shore"
     ),
-    "RIVER": _Composition(_banks, 3, 28, 0.44, _FROM_LAND | {"fresh": (0.24, 1, 0.06)}, "river or lake"),
+    "RIVER": _Composition(_banks, 3, 28, 0.44, _FROM_LAND | {"fresh": (0.2, 0.3, 0.06)}, "river or lake"),
     "SUMMIT": _Composition(
         _peaks,
         9,
         28,
         0.66,
-        {"far": (0.42, 1, 0.09), "near": (0.06, 0.16, 0.07), "sea": (0, 0.25, 0.08), "skyline": (0.04, 1, 0.05)},
+        {"far": (0.42, 1, 0.09), "near": (0.06, 0.16, 0.07), "sea": (0, 0.2, 0.05), "skyline": (0.04, 1, 0.05)},
         "peak",
     ),
 }
