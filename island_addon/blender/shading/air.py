@@ -74,16 +74,16 @@ def make_sky(name: str) -> Any:
         puffs = tree.noise(
             tree.vector(*(way * (1, 1, 0)).split()[:2], tree.math("SQRT", up + 0.02)) + drift * 0.1, 0.075, 5, 0.6
         )
-        gathering = tree.noise(overhead + drift, 3.1, dimensions=2) * 0.4 + cover.ramp(0, 1, -0.85, 1.05) + puffs * 0.26
+        gathering = tree.noise(overhead + drift, 3.1, dimensions=2) * 0.4 + cover.ramp(0, 1, -0.85, 1.05) + puffs * 0.32
         light, shade, clouded = _value(tree, "cloud_light"), _value(tree, "cloud_shade"), clear + sun * disc
         shown = up.ramp(0.005, 0.09) * cover.ramp(0, 0.05)
         for rise in 1, 0.66, 0.33, 0:
             density = (
-                tree.noise(overhead * (puffs * 0.05 + 1 + 0.13 * rise) + drift, 0.95, 1, 0.5, 2) * 0.75
+                tree.noise(overhead * (puffs * 0.05 + 1 + 0.13 * rise) + drift, 0.95, 1 if rise else 3, 0.55, 2) * 0.75
                 + gathering
                 - 0.3 * rise**2
             )
-            lit = density.ramp(0, 0.55, 0.75 + 0.25 * rise, rise**0.5 * 0.8 + 0.1) - puffs * 0.3
+            lit = density.ramp(0, 0.8, 0.62 + 0.38 * rise, rise**0.5 * 0.8 + 0.1) - puffs * 0.3
             clouded = (density.ramp(0, 0.2) * shown).mix(clouded, lit.mix(shade, light) + sun * aureole)
     with tree.frame("Haze in front of both"):
         veil = 1 - tree.math("EXPONENT", (dense * -400 - misty * MIST_HEIGHT) / (up + 0.003))

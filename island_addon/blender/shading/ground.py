@@ -72,11 +72,11 @@ def cover(tree: Shader) -> None:
         under_scree = under_sand - scree
     with tree.frame("Crisp borders"):
         # No plant grows where the waves reach, and the seabed has reefs.
-        washed = (above + mottle * 0.5).ramp(1.5, 1.25)
+        washed = (above + (mottle * 0.9 + bumps * 1.1).at_most(0.7)).ramp(1.35, 1.2)
         reefs = above.ramp(-0.8, -5, 0, 0.3) + normal.split()[2].ramp(0.97, 0.9) * washed
         masks = {
             "Grass": _crisp(grass, under_scree - forest, mottle * -1, 0.09),
-            "Forest": _crisp(forest, under_scree, bumps * 0.7 - mottle * 0.8, 0.015),
+            "Forest": _crisp(forest, under_scree, bumps * 0.4 - mottle * 1.1, 0.07),
             "Scree": _crisp(
                 scree + wetness.ramp(pixel.ramp(0.1, 0.8, 0.25, 0.8), pixel.ramp(0.1, 0.8, 0.8, 1)),
                 under_sand,
@@ -86,15 +86,15 @@ def cover(tree: Shader) -> None:
             "Sand": _crisp(sand, under_rock, mottle * 0.9, 0.015).at_least(washed),
             "Rock": _crisp(rock.at_least(reefs), under_lava, crags, 0.012),
             "Lava": _crisp(lava, under_snow, bumps, 0.01),
-            "Snow": (snow - (steep * 3 + bumps * 0.7 + mottle * 0.3).ramp(-0.8, 0.8, 0.05, 0.95)).ramp(-0.01, 0.01),
+            "Snow": (snow - (steep * 1.4 + bumps * 0.6 + mottle * 0.15).ramp(-0.8, 0.8, 0.05, 0.95)).ramp(-0.01, 0.01),
         }
     with tree.frame("Baked light and paint"):
         ink, color = tree.attribute(shader_maps.INK)["Vector"], tree.add("ShaderNodeVertexColor", layer_name=COLOR)[0]
         tint = (color + 0.002) / (ink + 0.002)
     with tree.frame("Waves run up the shore, and leave it wet"):
         swash = tree.math("SINE", tree.use(clock())[0] * 0.8 + bumps * 9) * 0.07
-        wet = (above + mottle * 0.12 + swash).ramp(0.62, 0.45)
-        run_up = above + mottle * 0.12 + swash - 0.16
+        wet = (above + mottle * 0.3 + swash).ramp(0.62, 0.35)
+        run_up = above + (mottle * 0.12 + swash - 0.14) * normal.split()[2].ramp(0.97, 0.997, 0.2, 1)
         # Water takes the red first, on the way down and on the way back.
         depth = above.ramp(0, -60, 0, 60)
         through = tree.vector(0.62**depth, 0.93**depth, 0.93**depth)
@@ -122,9 +122,9 @@ def ground(tree: Shader, color: Wire) -> Wire:
             surface = tree.use(group, {each: given[each] for each in wanted}, name=name)[0]
             shader = found[name].mix(shader, surface) if shader else surface
     with tree.frame("Wet shore"):
-        normal = tree.turned(here["Normal"] + bumps["Relief"] * 0.08, "OBJECT", "WORLD")
+        normal = tree.turned(here["Normal"] + bumps["Relief"] * found["Rock"].ramp(0, 1, 0.12, 0.9), "OBJECT", "WORLD")
         mirrored = tree.add("ShaderNodeFresnel", {"IOR": 1.25, "Normal": normal})[0]
-        shader = (found["Shine"] * mirrored * 0.7).mix(shader, tree.glossy(0.16, normal))
+        shader = (found["Shine"] * mirrored * 0.5).mix(shader, tree.glossy(0.16, normal))
     with tree.frame("The surf runs on over it, and so hides the edge of the mesh"):
         sand, run_up = tree.attribute(uniforms.INKS["sand"], "OBJECT"), found["Run Up"]
         inputs = {
@@ -135,9 +135,9 @@ def ground(tree: Shader, color: Wire) -> Wire:
         }
         bed = found["Rock"].mix(sand[0], tree.attribute(uniforms.INKS["cliff_rock"], "OBJECT")[0]) * found["Tint"]
         foam = tree.use(surf(), inputs)[0]
-        frothy = tree.diffuse(foam.mix(bed * bumps["Mottle"].ramp(-1, 1, 0.6, 0.95), FOAM), tree.vector(0, 0, 1))
+        frothy = tree.diffuse(foam.mix(bed * bumps["Mottle"].ramp(-1, 1, 0.6, 0.85), FOAM), tree.vector(0, 0, 1))
         frothy = (mirrored * (1 - foam)).mix(frothy, tree.glossy(0.06, normal))
-        shader = (run_up.ramp(0.004, 0) * found["Above Sea"].ramp(-0.02, 0)).mix(shader, frothy)
+        shader = (run_up.ramp(0.012, -0.004) * found["Above Sea"].ramp(-0.02, 0)).mix(shader, frothy)
     with tree.frame("Facets, previews and bounced light need only the vertex colour"):
         path, plain = tree.add("ShaderNodeLightPath"), tree.diffuse(color)
         is_seen = path["Is Camera Ray"].at_least(path["Is Singular Ray"])

@@ -107,32 +107,28 @@ def grass(tree: Shader) -> None:
     with tree.frame("Patches"):
         patches = tree.noise(spot.position, 11, tree.octaves(11, spot.pixel, 7), 0.92, 2)
         hue = (patches * 0.6 + spot.mottle).ramp(-0.9, 0.9).mix((0.5, 0.56, 0.85), (1.12, 0.84, 1.5))
-    with tree.frame("Blades"):
-        blades = tree.noise(spot.position + spot.relief * 0.03, 0.045, 1, 1, 2) * spot.pixel.ramp(0.05, 0.005)
-        tone = (blades * 0.7 + patches * 0.3).ramp(-0.9, 0.9, 0.25, 1.6)
+    with tree.frame("Tussocks and blades"):
+        blades = tree.noise(spot.position + spot.relief * 0.03, 0.35, tree.octaves(0.35, spot.pixel, 4), 1, 2)
+        tone = (blades * spot.pixel.ramp(0.4, 0.1, 0, 0.5) + patches * 0.3).ramp(-0.8, 0.8, 0.25, 1.6)
     tree.outputs(Shader=tree.diffuse(spot.color * hue * tone, spot.normal + spot.relief * 0.4))
 
 
 @node_group("Island Forest")
 def forest(tree: Shader) -> None:
-    """The crowns of trees from afar, and from near the moss and litter under them"""
+    """Foliage with dark gaps from afar, and from near the moss and fallen leaves under it"""
     spot = _spot(tree)
-    with tree.frame("Crowns. Seen from low down, they hide the gaps between them"):
-        distance, way, chance = tree.cells(spot.position + spot.relief * 1.6, 6.5, 3)
-        kind, shade, _ = chance.split()
-        hue = (kind * 0.8 + spot.mottle * 0.7).ramp(-0.1, 1.2).mix((0.75, 0.68, 0.95), (1.8, 1.12, 1.05))
-        steep = tree.geometry["Incoming"].dot(tree.geometry["Normal"]).ramp(0.03, 0.4, 0.2, 1)
-        crowns = spot.color * hue * steep.mix(0.95, distance.ramp(0.42, 0.85, 1.25, 0.3) * shade.ramp(0, 1, 0.75, 1.25))
+    with tree.frame("Foliage"):
+        clumps = tree.noise(spot.position * (1, 1, 0.6), 4.5, tree.octaves(4.5, spot.pixel, 5), 1)
+        hue = (clumps * 0.3 + spot.mottle).ramp(-0.8, 0.9).mix((0.85, 0.75, 1), (1.9, 1.2, 1.1))
+        color = spot.color * hue * clumps.ramp(-0.75, 0.65, 0.22, 1.6)
+        normal = spot.normal + spot.relief * 0.8
     with tree.frame("Floor"):
-        moss = tree.noise(spot.position, 3.3, tree.octaves(3.3, spot.pixel, 6), 1, 3)
         gap, _, leaf = tree.cells(spot.position * (1, 1, 3), 0.09, 3)
         fallen, age, _ = leaf.split()
         litter = age.mix((0.8, 0.6, 0.35), (2.4, 1.8, 0.8)) * spot.color.dot(LUMINANCE)
-        floor = (fallen + moss * 0.3 + spot.mottle * 0.4).ramp(0.82, 0.88).mix(spot.color * (1.6, 1.15, 1.2), litter)
-        floor = floor * (moss.ramp(-1.3, 1.3, 0.3, 1.7) * gap.ramp(0.4, 0.85, 1.2, 0.45))
-    near = tree.diffuse(floor, spot.normal + spot.relief * 0.7 + (leaf - 0.5) * 0.8)
-    far = tree.diffuse(crowns, spot.normal + spot.relief * 0.7 + way * (steep * 1.5))
-    tree.outputs(Shader=spot.pixel.ramp(0.12, 0.3).mix(near, far))
+        floor = (fallen + spot.mottle * 0.4).ramp(0.82, 0.88).mix(color * 1.2, litter) * gap.ramp(0.4, 0.85, 1.2, 0.45)
+    near, far = tree.diffuse(floor, normal + (leaf - 0.5) * 0.8), tree.diffuse(color, normal)
+    tree.outputs(Shader=spot.pixel.ramp(0.03, 0.08).mix(near, far))
 
 
 @node_group("Island Sand")

@@ -101,7 +101,7 @@ def surf(tree: Shader) -> None:
     with tree.frame("Lace"):
         at = position * (1, 1, 0) + seconds * (0, 0, 0.5)
         lace = tree.math("ABSOLUTE", tree.noise(at, 2.2, tree.octaves(2.2, pixel, 7), 0.8))
-        foam = (churn * churn * 1.3 - lace).ramp(-0.1, 0.45) ** 0.8 * churn.ramp(0.03, 0.35)
+        foam = (churn * churn * 1.25 - lace).ramp(-0.08, 0.85) ** 0.75 * churn.ramp(0.03, 0.35)
     tree.outputs(Foam=foam)
 
 
@@ -119,7 +119,19 @@ def sea(tree: Shader, color: Wire) -> Wire:
         waves(), spot | {"To Eye": here["To Eye"], "Swell": swell, "Wind": wind * depth.ramp(0, 5, 0.5, 1)}
     )
     foam = tree.use(surf(), spot | {"Depth": depth, "Distance": distance, "Surf": amount})[0].at_least(moved["Caps"])
-    inputs = {"Color": color * 0.78, "Opacity": opacity, "Normal": moved["Normal"], "Roughness": moved["Roughness"]}
+    with tree.frame("Weed and reefs darken the shelf"):
+        reefs = tree.noise(here["Position"], 130, tree.octaves(130, here["Pixel"], 4), 0.68, 2).ramp(0, 0.45)
+        reefs = (
+            reefs
+            * share.ramp(0.02 * Shore.SEA_DEPTH, 0.1 * Shore.SEA_DEPTH)
+            * share.ramp(0.8 * Shore.SEA_DEPTH, 0.3 * Shore.SEA_DEPTH)
+        )
+    inputs = {
+        "Color": color * reefs.mix(0.78, (0.55, 0.42, 0.47)),
+        "Opacity": opacity,
+        "Normal": moved["Normal"],
+        "Roughness": moved["Roughness"],
+    }
     return _for_each_ray(tree, tree.use(water(), inputs | {"Foam": foam})[0], color)
 
 
@@ -132,11 +144,15 @@ def current(tree: Shader) -> None:
     with tree.frame("Ripples"):
         carried = flow - tree.vector(seconds * running * speed * 3, 0, seconds * -0.5)
         ripples, _ = _slope(tree, carried, 1.1, tree.octaves(1.1, pixel, 3), 0.55, pixel * 0.3 + 0.01)
+        drops = tree.noise(flow * (1, 0.4, 0), 16, 1, 0.6, 2)  # they stay where they are, with pools between them
         breeze = tree.noise(flow, 45, 2, 0.5, 2).ramp(-0.2, 0.5, 0.004, 0.025)
-        strength = breeze + running * speed * (0.018 + rapids * 0.35)
+        strength = breeze + running * speed * (0.018 + rapids * pixel.ramp(0.5, 0.03, 0.04, 0.3)) * drops.ramp(
+            -0.5, 0.5, 0.4, 1.6
+        )
     with tree.frame("White water"):
         streaks = tree.noise(carried * (0.45, 1, 2), 1.6, tree.octaves(1.6, pixel, 6), 0.85)
-        foam = (streaks + rapids.ramp(0, 1, -1.1, 1) + speed * 0.4).ramp(0, 0.8) * rapids.ramp(0, 0.2)
+        churn = streaks * pixel.ramp(0.05, 0.6, 0.9, 0.35) + drops * 0.9 + rapids.ramp(0, 1, -1.1, 1.1) + speed * 0.4
+        foam = churn.ramp(-0.05, 0.9) * rapids.ramp(0, 0.2)
     tree.outputs(Tilt=ripples * strength, Foam=foam)
 
 
@@ -152,6 +168,6 @@ def fresh_water(tree: Shader, color: Wire) -> Wire:
     inputs = {"Color": color * 0.3, "Opacity": opacity, "Normal": here["Normal"] + moved["Tilt"]}
     inputs |= {"Roughness": here["Pixel"].ramp(0, 2, 0.03, 0.2), "Foam": moved["Foam"] * opacity.ramp(0, 0.2)}
     with tree.frame("From near, the edge is ragged"):
-        ragged = tree.noise(here["Position"], 2.4, 3, 0.6, 2).ramp(-1, 1) * here["Pixel"].ramp(0.3, 0.05)
-        absent = (depth / (here["Width"] * 7e-5).at_most(0.4) - ragged).ramp(0.15, 0)
+        ragged = tree.noise(here["Position"], 7, 4, 0.65, 2).ramp(-0.8, 0.8) * here["Pixel"].ramp(2, 0.7)
+        absent = (depth / (here["Width"] * 9e-5).at_most(0.5) - ragged).ramp(0.15, 0)
     return _for_each_ray(tree, tree.use(water(), inputs)[0], color, absent)
