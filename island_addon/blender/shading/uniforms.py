@@ -3,8 +3,11 @@
 EEVEE lets a material read only eight of an object's, so numbers travel in fours.
 """
 
+import math
 from collections.abc import Mapping
 from typing import Any
+
+import numpy as np
 
 from ...core.params.settings import Settings, real_width
 from ...core.surface.shader_maps import shader_palette
@@ -38,10 +41,20 @@ def for_land(settings: Settings, chunk: tuple[int, int] = (0, 0), has_sea: bool 
     """`plain` is for a mesh whose shader maps are out of date."""
     palette, scale = shader_palette(settings.palette), real_width(settings) / settings.size
     level = settings.sea.level * scale if has_sea and settings.sea.enabled else NO_SEA
-    ground = [level, settings.biomes.strata, settings.rock.dip / 57, float(plain or settings.faceted)]
+    ground = [level, settings.biomes.strata, math.radians(settings.rock.dip), float(plain or settings.faceted)]
     inks: Values = {key: list(getattr(palette, name)) for name, key in INKS.items()}
     inks[INKS["sand"]] = [*palette.sand, settings.sea.surf]  # for the foam that runs up the beach
     return _placed(settings, chunk) | inks | {GROUND: ground}
+
+
+def after_transform(land: Values, matrix: Any) -> Values:
+    """For a mesh that has the matrix applied. A tilted one has no level shore to draw, so it shows its vertex colours."""
+    (_, _, scale, width), (level, strata, dip, plain) = np.array([land[PLACE], land[GROUND]]).tolist()
+    growth, (east, north, up, lift) = float(np.hypot(matrix[0, 0], matrix[1, 0])) or 1, matrix[2].tolist()
+    is_tilted = abs(east) + abs(north) >= 1e-3 * up
+    level, scale = (level * up + lift * scale) / growth, scale / growth
+    place = [-float(matrix[0, 3]) * scale, -float(matrix[1, 3]) * scale, scale, width * growth]
+    return land | {PLACE: place, GROUND: [level, strata, dip, float(plain or is_tilted)]}
 
 
 def for_sea(settings: Settings, chunk: tuple[int, int] = (0, 0)) -> Values:

@@ -21,7 +21,7 @@ from ..geometry import arrays
 from ..geometry import grid as meshes
 from ..storage.build_record import built_settings
 from ..storage.stored import read_settings
-from ..sync import guards
+from ..sync import guards, transforms
 from ..sync.sources import read_inputs
 
 AIR_BEARING, AIR_HEIGHT, AIR_LENS = math.radians(170), math.radians(30), 50
@@ -30,6 +30,12 @@ FILL = 0.92  # share of the picture's width or height that the island takes
 
 def place(scene: Any, camera: Any, terrain: Any, viewpoint: Viewpoint) -> str:
     """Returns what the land lacks for this view, if anything."""
+    if (
+        transforms.may_have_moved(terrain.data)
+        and transforms.return_to_objects(terrain.data) is False
+        and viewpoint.view != "AIR"
+    ):
+        raise ValueError("A transform was applied that the object cannot take back, so only the Air view can be found")
     scene.view_layers[0].update()
     camera.data.sensor_width = SENSOR
     if viewpoint.view != "AIR":

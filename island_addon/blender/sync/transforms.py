@@ -9,6 +9,7 @@ from mathutils import Matrix
 
 from ...core.handwork.affine import coincide, transformed, whole_transform
 from ...core.meshing.topology import half_lengths, vertex_positions
+from ...core.raster.grid import Field
 from ..geometry import arrays
 from ..geometry import grid as meshes
 from ..parts import applied, family
@@ -28,18 +29,30 @@ def may_have_moved(mesh: Any) -> bool:
     return bool(abs(first.x + east) + abs(first.y + north) + abs(last.x - east) + abs(last.y - north) > 1e-6 * east)
 
 
-def return_to_objects(mesh: Any) -> bool | None:
-    """None if there is no such transform, and False if an object cannot take it."""
+def applied_to(mesh: Any) -> Any:
+    """The matrix, if all of the mesh was moved."""
+    found = _compared(mesh) if may_have_moved(mesh) else None
+    return found and found[0]
+
+
+def _compared(mesh: Any) -> tuple[Any, Field, Field] | None:
+    """That matrix, with the vertices as they were written and as they are."""
     if (heights := meshes.written_heights(mesh)) is None or not meshes.is_in_order(mesh):
         return None
     written, now = vertex_positions(heights, mesh[meshes.SCALE]).reshape(-1, 3), arrays.read(mesh, "position")
     if (found := whole_transform(written, now)) is None:
         return None
-    matrix, users = Matrix(found.tolist()), family.users_of(mesh)
     # Raising all the land is a way to sculpt it, unless the object sank by as much.
     is_lift = coincide(transformed(found, written[::7]) - (0, 0, found[2, 3]), written[::7]).all()
-    if is_lift and APPLIED not in mesh:
+    return None if is_lift and APPLIED not in mesh else (found, written, now)
+
+
+def return_to_objects(mesh: Any) -> bool | None:
+    """None if there is no such transform, and False if an object cannot take it."""
+    if not (compared := _compared(mesh)):
         return None
+    found, written, now = compared
+    matrix, users = Matrix(found.tolist()), family.users_of(mesh)
     if not all(applied.can_take(each, matrix) for each in users):
         return False
     applied.move_back(mesh, found, written, now)

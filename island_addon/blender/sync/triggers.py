@@ -5,11 +5,12 @@ from typing import Any
 
 import bpy
 
+from ...core.params.outward import with_outward
 from ..parts import family, keeping
 from ..parts.marks import CHUNK, GUIDE
 from ..shading import own_surfaces
 from ..staging import viewport
-from ..storage.build_record import is_current
+from ..storage.build_record import built_settings, is_current
 from ..storage.stored import is_newer, read_settings, stored
 from . import guards, live, outward, transforms
 
@@ -80,6 +81,9 @@ def _note_placement(terrain: Any, reshaped: bool) -> None:
     moved = reshaped and before is not None and before != terrain.matrix_world and not guards.locked(terrain.data)
     if moved and transforms.may_have_moved(terrain.data):
         terrain.data[transforms.APPLIED] = True
+        if terrain.data.island.is_shaded and (built := built_settings(terrain.data.island)):
+            with suppress(ValueError):
+                outward.shade_land(terrain.data, with_outward(built, read_settings(terrain.data.island)))
     # One that was made local has no stamp yet.
     stamp, is_ours = family.stamp_of(terrain), family.is_local(terrain) and not is_newer(terrain.data)
     if (is_ours and (not stamp or stamp.mesh != terrain.data.session_uid)) or (moved and terrain.data.island.is_world):
