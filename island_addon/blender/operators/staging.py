@@ -6,7 +6,7 @@ from bpy.props import EnumProperty
 
 from ...core.scenery.daylight import MOODS, with_mood
 from ...core.scenery.viewpoints import Viewpoint
-from ..staging import viewport
+from ..staging import daylight, viewport
 from ..staging.scene import next_viewpoint, set_up_scene, viewpoint_of
 from ..storage.properties import operator_options
 from ..storage.stored import read_settings, write_settings
@@ -64,7 +64,10 @@ class SetMood(ChangingOperator):
     mood: EnumProperty(name="Mood", items=[(each, each.replace("_", " ").title(), "") for each in MOODS])
 
     def act(self, context: Any, island: Any) -> None:
-        write_settings(island.data.island, with_mood(read_settings(island.data.island), self.mood))
+        if daylight.is_older(context.scene):
+            raise ValueError("This scene has the sky of an earlier release, which has no moods. Press New Look first")
+        write_settings(island.data.island, settings := with_mood(read_settings(island.data.island), self.mood))
+        daylight.show(island.data, settings.sky)  # another terrain may have set the sky since
         live.request(island.data)
 
 

@@ -4,7 +4,7 @@ from typing import Any
 
 from ...core.scenery.viewpoints import SHOTS, Viewpoint
 from ..parts import blocks
-from ..storage.stored import read_settings
+from ..storage.stored import read_settings, stored
 from . import camera as cameras
 from . import daylight
 from .startup import is_startup_camera, is_startup_lamp, is_startup_world
@@ -26,9 +26,18 @@ def set_up_scene(scene: Any, terrain: Any, viewpoint: Viewpoint = Viewpoint()) -
         blocks.assign(scene, camera=camera)
     else:
         kept.append("camera")
-    if (terrain.data.island.is_shaded or not daylight.is_older(scene)) and not light(scene, terrain):
+    if keeps_older_light(scene):
+        notes += [
+            "The earlier sun and sky stay until you press New Look on the older terrain"
+        ] * terrain.data.island.is_shaded
+    elif not light(scene, terrain):
         kept.append("world")
     return notes + [f"Your own {' and '.join(kept)} stayed in use, beside Island Camera and Island Sky"] * bool(kept)
+
+
+def keeps_older_light(scene: Any) -> bool:
+    islands = filter(None, (stored(each.data) for each in scene.objects))
+    return daylight.is_older(scene) and not all(each.is_shaded for each in islands)
 
 
 def light(scene: Any, terrain: Any) -> bool:
