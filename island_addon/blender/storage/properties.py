@@ -12,7 +12,7 @@ from ...core.params.settings import Settings
 from ...core.scenery.viewpoints import Viewpoint
 from ..shading import own_surfaces
 from ..shading.ground import SURFACES
-from .stored import is_assigning, to_blender
+from .stored import is_assigning, scale_sea_level, to_blender
 
 T = TypeVar("T")
 
@@ -61,6 +61,7 @@ def property_classes(group: type[Group], on_change: Callable[[Any], None]) -> li
 
     def update(properties: Any, context: bpy.types.Context) -> None:
         if not is_assigning():
+            scale_sea_level(properties.id_data.island)
             on_change(properties.id_data)
 
     classes: list[type] = []
@@ -113,6 +114,7 @@ def property_classes(group: type[Group], on_change: Callable[[Any], None]) -> li
                 size=2, description="The resolution before a preset set its own, and that one", **hidden
             ),
             "guides": bpy.props.CollectionProperty(type=guide, description="So that appending brings them", **hidden),
+            "level_size": bpy.props.FloatProperty(description="The size that the sea's level is scaled for", **hidden),
             "guide_size": bpy.props.FloatProperty(description="The size that the guides are scaled for", **hidden),
             "erosion_mask": bpy.props.StringProperty(
                 name="Erosion Mask", description="Vertex group whose weights spare the land from erosion", update=update

@@ -86,7 +86,15 @@ def write_settings(island: Any, settings: Settings) -> None:
     """Assign every parameter without rebuilding. One never assigned would follow a later release's default."""
     with quietly():
         _write(island, settings)
-    island.format_version = FORMAT_VERSION
+    island.format_version, island.level_size = FORMAT_VERSION, settings.size
+
+
+def scale_sea_level(island: Any) -> None:
+    """With Size, as Height is, or a smaller island would drown."""
+    if island.level_size != island.size:
+        with quietly():
+            island.sea.level *= island.size / (island.level_size or island.size)
+        island.level_size = island.size
 
 
 def assign_all(properties: Any, group: type[Group]) -> None:

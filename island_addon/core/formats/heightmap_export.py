@@ -54,6 +54,7 @@ def heightmap_steps(blueprint: Blueprint, path: Path, options: HeightmapExport) 
                 write = images.write_exr if name.endswith(".exr") else images.write_png
                 yield from part(write(file, pixels[::-1]), 0.9, 1)
         facts = facts_of(options.target, extent, heights.shape, covered)
+        facts |= {"sea_level_m": blueprint.sea_level} if blueprint.sea_level else {}
         facts |= maps.splat_facts(options.target) if options.splat else {}
         write_side_file(staged, facts, map(staged.with_name, recipes), path.parent)
     report = f"Wrote {path.name}, {heights.shape[1]} x {heights.shape[0]}; its scale is in {path.name}.json"
