@@ -73,6 +73,8 @@ class Rebuild:
             if name in mesh.attributes:
                 mesh.attributes.remove(mesh.attributes[name])
         intact = {} if topology or self.discard_edits else recorded
+        if settings.faceted and self.shaded and colors.KEYS not in mesh.attributes:
+            intact = intact | {colors.COLOR: -1}  # New Look gives the same colours to the faces
         changed = {
             name: each
             for name, each in layers.items()

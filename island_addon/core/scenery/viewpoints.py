@@ -117,7 +117,7 @@ def _banks(scape: Scape, networks: Sequence[RiverNetwork]) -> _Stands:
         + 2 * rapids[shown].clip(0, 0.5)
         - 3 * (level[shown] < lowest + 0.001 * scape.width)
     )
-    return _Stands(places.astype(np.complex64), _unit(points[shown] + ways[shown] - places), merit, level[shown])
+    return _Stands(places.astype(np.complex64), _unit(points[shown] + ways[shown] - places), merit, water)
 
 
 def _upstream(rivers: RiverNetwork) -> tuple[Points, Points, Field, Field, Field]:
