@@ -17,10 +17,12 @@ from .place import place
 from .shader import Shader
 
 ROLE = "Island Own Ground"
+COUNT = "island_own_surfaces"  # on that material: how many it has
+LAID = "island_laid"  # on our copy of a node group of the user's
 TILE = 2  # real metres that one unit of the user's texture coordinates covers
 _COORDINATES = {"TEX_COORD": {"Generated", "UV", "Object"}, "UVMAP": {"UV"}, "NEW_GEOMETRY": {"Position"}}
 
-_edited: set[int] = set()  # by session_uid, materials that changed since they were copied
+_edited: set[int] = set()  # by session_uid, materials that changed since they were copied, and meshes that lost one
 
 
 def can_use(material: Any) -> bool:
@@ -45,23 +47,33 @@ def compose(mesh: Any) -> None:
         if earlier:
             group = earlier.node_tree
             tree.tree.nodes.remove(earlier)
-            blocks.free([group] if group and not group.users else [])
+            _free_unused(group)
         node = built_in
         if name in chosen:
             node = tree.use(_as_group(chosen[name]), name=f"Own {name}", parent=built_in.parent).node
             node.location = built_in.location.x, built_in.location.y + 120
         for socket in into:
             tree.tree.links.new(node.outputs[0], socket)
+    material[COUNT] = len(chosen)
     material.update_tag()
 
 
+def _free_unused(group: Any) -> None:
+    if group and not group.users:
+        inner = {each.node_tree for each in group.nodes if each.type == "GROUP" and each.node_tree}
+        blocks.free([group])
+        for each in [each for each in inner if each.get(LAID)]:
+            _free_unused(each)
+
+
 def _own_copy(mesh: Any) -> Any:
-    before = mesh.get(COMPOSED) or materials.shared(materials.LAND)
+    in_use = (each for each in mesh.materials if each and each.get(blocks.ROLE) == materials.LAND)
+    before = mesh.get(COMPOSED) or next(in_use, None) or materials.shared(materials.LAND)
     if mesh.get(COMPOSED) and not before.library and sum(each.get(COMPOSED) == before for each in bpy.data.meshes) == 1:
         return before
     blocks.keep_shared()
     material = blocks.copy(before)
-    material.name, material[blocks.ROLE], material.use_fake_user = f"{mesh.name} Ground", ROLE, False
+    material.name, material[blocks.ROLE], material.use_fake_user = f"Ground of {mesh.name}", ROLE, False
     blocks.hold(mesh, COMPOSED, material)
     tiles = (tile.data for terrain in family.users_of(mesh) for tile in family.parts_of(terrain, CHUNK))
     for each in filter(family.is_local, (mesh, *tiles)):
@@ -79,20 +91,36 @@ def _as_group(material: Any) -> Any:
     if not output or not (links := output.inputs["Surface"].links):
         tree.outputs(Shader=tree.diffuse(material.diffuse_color[:3]))
         return tree.tree
-    copies, at = copy_nodes(source, tree.tree), (tree.use(place())["Position"] * (1 / TILE)).socket
-    for node in copies.values():
-        laid = (node.outputs[each] for each in _COORDINATES.get(node.type, ()))
-        loose = node.inputs.get("Vector") if node.type.startswith("TEX_") else None
-        for socket in [link.to_socket for each in laid for link in each.links] + [loose] * bool(
-            loose and not loose.links
-        ):
-            tree.tree.links.new(at, socket)
-        if node.type == "TEX_IMAGE" and node.projection == "FLAT":
-            node.projection, node.projection_blend = "BOX", 0.25
+    copies = copy_nodes(source, tree.tree)
+    _lay_textures(tree)
     # Blender turns a colour into a shader only at a socket that expects one.
     surface = tree.add("ShaderNodeAddShader", {0: Wire(tree, copy_of(links[0].from_socket, copies))})[0]
     tree.outputs(Shader=surface)
     return tree.tree
+
+
+def _lay_textures(tree: Shader) -> None:
+    nodes, at = tree.tree.nodes[:], (tree.use(place())["Position"] * (1 / TILE)).socket
+    for node in nodes:
+        laid = (node.outputs[each] for each in _COORDINATES.get(node.type, ()))
+        sockets = [link.to_socket for each in laid for link in each.links]
+        if node.type.startswith("TEX_") and (loose := node.inputs.get("Vector")) and not loose.links:
+            sockets.append(loose)
+        for socket in sockets:
+            tree.tree.links.new(at, socket)
+        if node.type == "TEX_IMAGE" and node.projection == "FLAT":
+            node.projection, node.projection_blend = "BOX", 0.25
+        if node.type == "GROUP" and (group := node.node_tree) and blocks.ROLE not in group:
+            copy = blocks.copy(group)
+            copy.name, copy.use_fake_user, copy[LAID] = f".{group.name}", False, True
+            blocks.assign(node, node_tree=copy)
+            _lay_textures(Shader(copy, keep=True))
+
+
+def note_losses(mesh: Any) -> None:
+    """Deleting a material empties its slot without a word."""
+    if (material := mesh.get(COMPOSED)) and material.get(COUNT) != len(_chosen(mesh)):
+        _edited.add(mesh.session_uid)
 
 
 def note_edits(edited: Collection[Any]) -> None:
@@ -105,5 +133,5 @@ def follow_edits() -> None:
         edited = _edited.copy()
         _edited.clear()
         for mesh in filter(stored, bpy.data.meshes):
-            if any(each.session_uid in edited for each in _chosen(mesh).values()):
+            if any(each.session_uid in edited for each in (mesh, *_chosen(mesh).values())):
                 compose(mesh)

@@ -63,6 +63,7 @@ def follow_updates(depsgraph: Any) -> None:
     for thing, reshaped in updates:
         if stored(thing.data):
             _note_placement(thing, reshaped)
+            own_surfaces.note_losses(thing.data)
             # Heights that moved under a brush would upset its stroke, so a mask waits for Object Mode.
             if thing.mode == "OBJECT" and thing.data.island.erosion_mask:
                 meshes.add(thing.data)
