@@ -10,7 +10,7 @@ import pytest
 from mathutils import Vector
 from PIL import Image
 
-from .meshes import positions, select_only
+from .meshes import positions, read, select_only
 
 FIXTURES = Path(__file__).parent.parent / "fixtures"
 
@@ -102,3 +102,78 @@ def test_a_stored_island_keeps_its_look_until_asked_and_then_its_land(version):
     assert island.data.materials[0].name == "Island Ground"
     assert material in bpy.data.materials
     assert positions(island.data)[:, 2] == pytest.approx(heights, abs=2e-3)
+
+
+def test_an_older_low_poly_island_gets_a_colour_for_each_face():
+    bpy.ops.wm.open_mainfile(filepath=str(FIXTURES / "format-3.blend"))
+    select_only(island := bpy.data.objects["Island"])
+    bpy.ops.island.new_look()
+    corners = read(island.data, "Color", "color", 4).reshape(len(island.data.polygons), 3, 4)
+    assert np.ptp(corners, axis=1).max() == 0
+
+
+def test_an_older_scene_keeps_its_sun_beside_a_new_island_and_after_new_look():
+    bpy.ops.wm.open_mainfile(filepath=str(FIXTURES / "format-2.blend"))
+    sun = bpy.data.objects.new("Island Sun", bpy.data.lights.new("Island Sun", "SUN"))
+    sun["island_role"], sun.data.energy = "Island Sun", 7
+    bpy.context.scene.collection.objects.link(sun)
+    bpy.ops.mesh.island_add(resolution=16)
+    bpy.ops.island.set_up_scene()
+    assert (sun.data.energy, sun.hide_render) == (7, False)
+    select_only(bpy.data.objects["Island"])
+    bpy.ops.island.new_look()
+    assert (sun.name, sun.data.energy, sun.hide_render) == ("Island Sun (earlier)", 7, True)
+    assert not bpy.data.objects["Island Sun"].hide_render
+
+
+def test_a_sun_set_by_hand_outlasts_the_view_buttons_but_not_a_mood(island):
+    bpy.ops.island.set_up_scene()
+    light = bpy.data.objects["Island Sun"].data
+    usual, light.energy = light.energy, 9
+    bpy.ops.island.set_up_scene(view="SEA")
+    bpy.ops.island.next_shot()
+    assert light.energy == 9
+    bpy.ops.island.set_mood(mood="AFTERNOON")
+    assert light.energy == usual
+
+
+@pytest.mark.parametrize(("location", "scale"), [((0, 0, -1), 1), ((10, 0, 2), 3)])
+def test_an_applied_transform_changes_neither_the_picture_nor_the_views(location, scale, island, tmp_path):
+    island.location, island.scale = location, (scale,) * 3
+    bpy.ops.island.set_up_scene(view="SHORE")
+    bpy.context.view_layer.update()
+    shore = bpy.context.scene.camera.matrix_world.translation.copy()
+    bpy.ops.island.set_up_scene()
+    before = rendered(tmp_path / "a.png")
+    bpy.ops.object.transform_apply()
+    assert np.abs(rendered(tmp_path / "a.png") - before).mean() < 2
+    bpy.ops.island.set_up_scene(view="SHORE")
+    bpy.context.view_layer.update()
+    assert (bpy.context.scene.camera.matrix_world.translation - shore).length < 1e-3
+
+
+def test_the_seas_level_scales_with_size_but_not_when_settings_are_loaded(island, tmp_path):
+    stored = island.data.island
+    stored.size, stored.sea.level = 4000, 30
+    bpy.ops.island.save_preset(filepath=str(tmp_path / "a.json"))
+    stored.size = 200
+    assert positions(bpy.data.objects["Island Sea"].data)[:, 2].max() == stored.sea.level == pytest.approx(1.5)
+    bpy.ops.island.load_preset(filepath=str(tmp_path / "a.json"))
+    stored.seed = 3
+    assert (stored.size, stored.sea.level) == (4000, 30)
+
+
+def test_an_own_materials_groups_are_copied_and_go_with_it(island):
+    own, group = bpy.data.materials.new("Mine"), bpy.data.node_groups.new("Bricks", "ShaderNodeTree")
+    own.use_nodes = True
+    group.nodes.new("ShaderNodeTexImage")
+    own.node_tree.nodes.new("ShaderNodeGroup").node_tree = group
+    before = set(bpy.data.node_groups)
+    island.data.island.own_materials.rock = own
+    laid = bpy.data.node_groups[".Bricks"].nodes["Image Texture"]
+    assert (laid.projection, laid.inputs["Vector"].is_linked) == ("BOX", True)
+    assert group.nodes["Image Texture"].projection == "FLAT"
+    bpy.context.view_layer.update()
+    bpy.data.materials.remove(own)
+    bpy.context.view_layer.update()
+    assert set(bpy.data.node_groups) == before

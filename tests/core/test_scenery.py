@@ -7,7 +7,9 @@ from hypothesis import strategies as st
 
 from island_addon import Settings, generate
 from island_addon.core.params.settings import Sky, real_width
+from island_addon.core.raster.resampling import interpolate
 from island_addon.core.scenery.daylight import daylight
+from island_addon.core.scenery.fresh_water import water_surface
 
 
 @given(st.floats(6.5, 17.5), st.floats(0, 360))
@@ -38,3 +40,17 @@ def test_the_sea_level_moves_the_shore_and_not_the_land(level):
     before, after = (generate(Settings(seed=7, size=4000, sea={"level": each})) for each in (0, level))
     assert np.array_equal(before.heights, after.heights)
     assert not np.array_equal(before.colors, after.colors)
+
+
+@pytest.mark.parametrize(("seed", "resolution"), [(301, 128), (302, 300)])
+def test_fresh_water_faces_up_and_lies_close_above_the_land(seed, resolution):
+    terrain = generate(Settings(seed=seed, size=4000, resolution=resolution))
+    surface = water_surface(terrain)
+    corners = (surface.positions[:, 0] + 1j * surface.positions[:, 1])[surface.quads]
+    turns = ((np.roll(corners, -1, 1) - corners).conjugate() * (np.roll(corners, 1, 1) - corners)).imag
+    assert (turns < 0).any(1).mean() < 0.01
+    east, north, up = surface.positions[surface.depth > 0].T
+    above = up - interpolate(terrain.heights, *((each / 4000 + 0.5) * (resolution - 1) for each in (east, north)))
+    assert np.mean(above > 0) > 0.9
+    assert np.median(above) < 2
+    assert water_surface(terrain, sea_level=1000) is None

@@ -8,9 +8,10 @@ from .shader import PIXEL, Shader, node_group
 def place(tree: Shader) -> None:
     """A pixel's place on the terrain, in real metres"""
     stored = tree.attribute(uniforms.PLACE, "OBJECT")
-    east, north, scale = stored["Vector"].split()
-    scale = tree.math("COMPARE", scale, 0, 0) + scale  # a mesh that is no terrain is at its true size
-    position = tree.add("ShaderNodeTexCoord")["Object"] * scale + tree.vector(east, north, 0)
+    scale = (
+        tree.math("COMPARE", stored["Alpha"], 0, 0) + stored["Alpha"]
+    )  # a mesh that is no terrain is at its true size
+    position = tree.add("ShaderNodeTexCoord")["Object"] * scale + stored["Vector"]
     sight = tree.geometry["Incoming"] * tree.add("ShaderNodeCameraData")["View Distance"]
     to_eye = tree.turned(sight, "WORLD", "OBJECT", "VECTOR") * scale
     tree.outputs(
@@ -18,7 +19,6 @@ def place(tree: Shader) -> None:
         Normal=tree.turned(tree.geometry["Normal"], "WORLD", "OBJECT"),
         To_Eye=to_eye,
         Pixel=to_eye.length() * PIXEL + 0.001,
-        Width=stored["Alpha"] * scale,
     )
 
 

@@ -12,7 +12,8 @@ import numpy as np
 from ...core.params.settings import Settings, real_width
 from ...core.surface.shader_maps import shader_palette
 
-PLACE = "island_place"  # real metres east and north of the textures' origin, and in one unit; the width in units
+PLACE = "island_place"  # real metres east, north and up from the textures' origin, and in one unit
+WIDTH = "island_width"  # of the terrain, in real metres
 GROUND = "island_ground"  # the sea's real level, the contrast and the tilt of rock beds; 1 for vertex colours alone
 WAVES = "island_waves"  # swell, wind waves or current, surf; clarity
 STYLISED = "island_faceted"
@@ -20,7 +21,7 @@ INKS = {name: f"island_{name}" for name in ("cliff_rock", "scree", "sand", "fore
 # The materials of earlier releases read these.
 SURF, RIPPLES, OFFSET = "island_surf", "island_ripples", "island_offset"
 
-OUTWARD = {PLACE, GROUND, WAVES, INKS["sand"], SURF, RIPPLES}  # those that can change without a build
+OUTWARD = {PLACE, WIDTH, GROUND, WAVES, INKS["sand"], SURF, RIPPLES}  # those that can change without a build
 
 NO_SEA = -1e9
 PERIOD = 32  # chunks after which a world's textures start again; shaders lose precision further out
@@ -32,7 +33,8 @@ def _placed(settings: Settings, chunk: tuple[int, int]) -> Values:
     width = real_width(settings)
     east, north = (float((each + PERIOD // 2) % PERIOD - PERIOD // 2) for each in chunk)
     return {
-        PLACE: [east * width, north * width, width / settings.size, settings.size],
+        PLACE: [east * width, north * width, 0.0, width / settings.size],
+        WIDTH: float(width),
         STYLISED: float(settings.faceted),
     }
 
@@ -48,13 +50,12 @@ def for_land(settings: Settings, chunk: tuple[int, int] = (0, 0), has_sea: bool 
 
 
 def after_transform(land: Values, matrix: Any) -> Values:
-    """For a mesh that has the matrix applied. A tilted one has no level shore to draw, so it shows its vertex colours."""
-    (_, _, scale, width), (level, strata, dip, plain) = np.array([land[PLACE], land[GROUND]]).tolist()
-    growth, (east, north, up, lift) = float(np.hypot(matrix[0, 0], matrix[1, 0])) or 1, matrix[2].tolist()
+    """For a mesh that has the matrix applied. A tilted one has no level shore, so it shows its vertex colours."""
+    (*_, scale), (level, strata, dip, plain) = np.array([land[PLACE], land[GROUND]]).tolist()
+    growth, (east, north, up) = float(np.hypot(matrix[0, 0], matrix[1, 0])) or 1, matrix[2, :3].tolist()
     is_tilted = abs(east) + abs(north) >= 1e-3 * up
-    level, scale = (level * up + lift * scale) / growth, scale / growth
-    place = [-float(matrix[0, 3]) * scale, -float(matrix[1, 3]) * scale, scale, width * growth]
-    return land | {PLACE: place, GROUND: [level, strata, dip, float(plain or is_tilted)]}
+    place = [*(matrix[:3, 3] * (-scale / growth)).tolist(), scale / growth]
+    return land | {PLACE: place, GROUND: [level * up / growth, strata, dip, float(plain or is_tilted)]}
 
 
 def for_sea(settings: Settings, chunk: tuple[int, int] = (0, 0)) -> Values:

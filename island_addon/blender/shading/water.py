@@ -107,11 +107,12 @@ def surf(tree: Shader) -> None:
 
 def sea(tree: Shader, color: Wire) -> Wire:
     here, stored = tree.use(place()), tree.attribute(uniforms.WAVES, "OBJECT")
+    width = tree.attribute(uniforms.WIDTH, "OBJECT")["Fac"]
     swell, wind, amount = stored["Vector"].split()
     spot = {name: here[name] for name in ("Position", "Pixel")}
     with tree.frame("Depth"):
         share = tree.attribute(DEPTH)["Fac"]
-        depth, distance = share * here["Width"], tree.attribute(SHORE_DISTANCE)["Fac"] * here["Width"]
+        depth, distance = share * width, tree.attribute(SHORE_DISTANCE)["Fac"] * width
         # The open sea has no bed beyond the grid, so it is opaque at any size.
         murk = 1 - 0.37 ** (depth.at_least(0) / 25 ** stored["Alpha"])
         opacity = (murk * 1.03).at_least(share.ramp(0.05 * Shore.SEA_DEPTH, 0.6 * Shore.SEA_DEPTH))
@@ -158,10 +159,11 @@ def current(tree: Shader) -> None:
 
 def fresh_water(tree: Shader, color: Wire) -> Wire:
     here, stored = tree.use(place()), tree.attribute(uniforms.WAVES, "OBJECT")
+    width = tree.attribute(uniforms.WIDTH, "OBJECT")["Fac"]
     with tree.frame("Depth and flow"):
-        depth, flow = tree.attribute(DEPTH)["Fac"] * here["Width"], tree.attribute(FLOW)["Vector"]
+        depth, flow = tree.attribute(DEPTH)["Fac"] * width, tree.attribute(FLOW)["Vector"]
         opacity = 1 - 0.37 ** (depth.at_least(0) / (0.25 * 16 ** stored["Alpha"]))
-        inputs = {"Flow": flow * (1, 1, 0) * here["Width"], "Running": flow.split()[2], "Pixel": here["Pixel"]}
+        inputs = {"Flow": flow * (1, 1, 0) * width, "Running": flow.split()[2], "Pixel": here["Pixel"]}
         riffles = (here["Normal"] * (1, 1, 0)).length().ramp(0.015, 0.12, 0, 0.42) * here["Pixel"].ramp(1, 0.2)
         inputs |= {"Rapids": tree.attribute(RAPIDS)["Fac"].at_least(riffles), "Current": stored["Vector"].split()[1]}
     moved = tree.use(current(), inputs)
@@ -169,5 +171,5 @@ def fresh_water(tree: Shader, color: Wire) -> Wire:
     inputs |= {"Roughness": here["Pixel"].ramp(0, 2, 0.03, 0.2), "Foam": moved["Foam"] * opacity.ramp(0, 0.2)}
     with tree.frame("From near, the edge is ragged"):
         ragged = tree.noise(here["Position"], 7, 4, 0.65, 2).ramp(-0.8, 0.8) * here["Pixel"].ramp(2, 0.7)
-        absent = (depth / (here["Width"] * 9e-5).at_most(0.5) - ragged).ramp(0.15, 0)
+        absent = (depth / (width * 9e-5).at_most(0.5) - ragged).ramp(0.15, 0)
     return _for_each_ray(tree, tree.use(water(), inputs)[0], color, absent)

@@ -12,6 +12,7 @@ from ..hydrology.rivers import RiverNetwork
 from ..params.schema import Group, choice, integer
 from ..raster.filters import dilate, gradient
 from ..raster.grid import Field, Mask, Points
+from .fresh_water import FILM
 from .sightlines import Frame, Scape, contents
 
 SHOTS = 8
@@ -117,6 +118,7 @@ def _banks(scape: Scape, networks: Sequence[RiverNetwork]) -> _Stands:
         + 2 * rapids[shown].clip(0, 0.5)
         - 3 * (level[shown] < lowest + 0.001 * scape.width)
     )
+    water = np.maximum(level[shown], scape.footing(places) + FILM * scape.cell)
     return _Stands(places.astype(np.complex64), _unit(points[shown] + ways[shown] - places), merit, water)
 
 
