@@ -165,7 +165,8 @@ def test_the_seas_level_scales_with_size_but_not_when_settings_are_loaded(island
 
 def test_an_own_materials_groups_are_copied_and_go_with_it(island):
     own, group = bpy.data.materials.new("Mine"), bpy.data.node_groups.new("Bricks", "ShaderNodeTree")
-    own.use_nodes = True
+    if not own.node_tree:
+        own.use_nodes = True
     group.nodes.new("ShaderNodeTexImage")
     own.node_tree.nodes.new("ShaderNodeGroup").node_tree = group
     before = set(bpy.data.node_groups)

@@ -9,10 +9,9 @@ from .meshes import in_the_scene, names, positions, reopen, select_only
 
 
 @pytest.fixture
-def world():
-    bpy.ops.mesh.island_world_add(seed=7)
-    world = bpy.context.object
-    world.data.island.world.distance, world.data.island.resolution = 1, 32
+def world(addon):
+    settings = addon("core.params.settings").Settings(seed=7, resolution=32, world={"distance": 1})
+    world = addon("blender.islands").add_world(bpy.context, settings)
     world.data.island.follow = bpy.data.objects.new("Target", None)
     bpy.context.collection.objects.link(world.data.island.follow)
     return world

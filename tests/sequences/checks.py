@@ -54,7 +54,7 @@ def check_island(island):
         assert (sea.matrix_world.translation - placement(island).translation).length < 20 * close, "stray sea"
     check_fresh_water(island, settings, whole)
     scale = addon("core.params.settings").real_width(settings) / settings.size
-    assert mesh["island_place"][2] == scale, "stale real size"
+    assert mesh["island_place"][3] == scale, "stale real size"
 
 
 def check_fresh_water(island, settings, whole):

@@ -91,7 +91,7 @@ def write_settings(island: Any, settings: Settings) -> None:
 
 def scale_sea_level(island: Any) -> None:
     """With Size, as Height is, or a smaller island would drown."""
-    if island.level_size != island.size:
+    if island.level_size != island.size and math.isfinite(island.size):
         with quietly():
             island.sea.level *= island.size / (island.level_size or island.size)
         island.level_size = island.size
