@@ -232,3 +232,18 @@ def test_format_4(addon):
         np.testing.assert_allclose(positions(mesh), before, atol=1e-4)
         assert mesh.island.generator == generator
     assert new.island.uplift
+
+
+def test_format_5(addon):
+    bpy.ops.wm.open_mainfile(filepath=str(FIXTURES / "format-5.blend"))
+    select_only(island := bpy.data.objects["Island"])
+    stored, before = island.data.island, positions(island.data)
+    settings = addon("blender.storage.stored").read_settings(stored)
+    assert settings.as_dict() == load_settings(FIXTURES / "format-5.json").as_dict()
+    assert (settings.real_size, settings.sea.level, settings.sky.time) == (6000, 12, 17.25)
+    stored.palette.snow, stored.sky.time = (1, 1, 1), 12
+    np.testing.assert_allclose(positions(island.data), before, atol=1e-2)
+    assert bpy.data.objects["Island Sun"].rotation_euler.x == pytest.approx(np.radians(28), abs=1e-3)
+    assert "Own Rock" in island.data.materials[0].node_tree.nodes
+    bpy.ops.island.next_shot()
+    assert bpy.context.scene.camera["island_shot"] == 3
