@@ -12,6 +12,7 @@ import build_zip
 
 FOLDER = tempfile.TemporaryDirectory()
 os.environ["BLENDER_USER_RESOURCES"] = FOLDER.name
+os.environ["GALLIVM_PERF"] = "nopt"  # without a graphics card, Mesa would spend far longer optimising EEVEE's shaders
 bpy = pytest.importorskip("bpy")
 PACKAGE = "bl_ext.user_default.island_addon"
 

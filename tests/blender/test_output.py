@@ -19,7 +19,9 @@ def rendered(engine, folder):
     return np.asarray(Image.open(scene.render.filepath), int)[..., :3]
 
 
-@pytest.mark.parametrize("engine", ["CYCLES", pytest.param("BLENDER_EEVEE", marks=pytest.mark.eevee)])
+@pytest.mark.parametrize(
+    "engine", ["CYCLES", pytest.param("BLENDER_EEVEE", marks=[pytest.mark.eevee, pytest.mark.timeout(1200)])]
+)
 def test_it_renders_green_land_in_a_sea_without_an_edge(island, engine, tmp_path):
     bpy.ops.island.set_up_scene()
     red, green, blue = np.moveaxis(rendered(engine, tmp_path), -1, 0)
