@@ -86,7 +86,7 @@ def cover(tree: Shader) -> None:
             "Sand": _crisp(sand, under_rock, mottle * 0.9, 0.015).at_least(washed),
             "Rock": _crisp(rock.at_least(reefs), under_lava, crags, 0.012),
             "Lava": _crisp(lava, under_snow, bumps, 0.01),
-            "Snow": (snow - (steep * 1.4 + bumps * 0.6 + mottle * 0.15).ramp(-0.8, 0.8, 0.05, 0.95)).ramp(-0.01, 0.01),
+            "Snow": (snow - (steep * 1.7 + bumps * 0.7 + mottle * 0.3).ramp(-0.8, 0.8, 0.05, 0.95)).ramp(-0.01, 0.01),
         }
     with tree.frame("Baked light and paint"):
         ink, color = tree.attribute(shader_maps.INK)["Vector"], tree.add("ShaderNodeVertexColor", layer_name=COLOR)[0]

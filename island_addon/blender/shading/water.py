@@ -170,6 +170,6 @@ def fresh_water(tree: Shader, color: Wire) -> Wire:
     inputs = {"Color": color * 0.3, "Opacity": opacity, "Normal": here["Normal"] + moved["Tilt"]}
     inputs |= {"Roughness": here["Pixel"].ramp(0, 2, 0.03, 0.2), "Foam": moved["Foam"] * opacity.ramp(0, 0.2)}
     with tree.frame("From near, the edge is ragged"):
-        ragged = tree.noise(here["Position"], 7, 4, 0.65, 2).ramp(-0.8, 0.8) * here["Pixel"].ramp(2, 0.7)
-        absent = (depth / (width * 9e-5).at_most(0.5) - ragged).ramp(0.15, 0)
+        ragged = tree.noise(here["Position"], 5, 4, 0.85, 2).ramp(-0.8, 0.8) * here["Pixel"].ramp(2, 0.7)
+        absent = (depth / (width * 1e-4).at_most(0.5) - ragged).ramp(0.15, 0)
     return _for_each_ray(tree, tree.use(water(), inputs)[0], color, absent)

@@ -82,6 +82,7 @@ def _ribbons(terrain: Terrain, rivers: RiverNetwork, sea_level: float) -> WaterS
     heights += (own[:, None] % 7).astype(np.float32) * (1e-6 * terrain.size)  # Cycles draws coinciding faces black
     least = np.maximum(0.6 * rivers.depth[own, None], np.float32(SHALLOWEST * terrain.size))
     depth = np.where(IS_EDGE, -positive(ground - level), np.maximum(level - ground, least))
+    depth[: len(shown)][rivers.main_donor[shown] == shown] *= 0.02  # it seeps out of the ground
     depth[len(shown) :] *= 0.02  # it fades into the water that it joins
     corners = 4 * np.stack([section[shown], section[shown], following, following], 1)[:, None]
     quads = corners + np.array([0, 1, 1, 0], np.int32) + np.arange(3, dtype=np.int32)[:, None]

@@ -107,29 +107,33 @@ def _banks(scape: Scape, networks: Sequence[RiverNetwork]) -> _Stands:
         places = _some(scape, (scape.wetness < 0.5) & (dilate(scape.wetness, 1) > 0.9))
         return _Stands(places, _any_way(places))
     found = [_upstream(each) for each in networks]
-    points, ways, width, level, rapids = (np.concatenate(each) for each in zip(*found, strict=True))
+    points, ways, width, level, rapids, length = (np.concatenate(each) for each in zip(*found, strict=True))
     lowest = -math.inf if scape.sea_level is None else scape.sea_level + 0.5
     shown = np.flatnonzero((ways != 0) & (level > lowest))
     shown = stream(0, "stands").choice(shown, TRIED) if len(shown) else shown
     side = np.resize([1j, -1j], len(shown))
-    places = points[shown] + _unit(ways[shown]) * side * (0.6 * width[shown])
+    places = points[shown] + _unit(ways[shown]) * side * np.maximum(0.6 * width[shown], 0.0007 * scape.width)
     merit = (
         2 * np.log(width[shown] / width.max() + 1e-3)
         + 2 * rapids[shown].clip(0, 0.5)
         - 3 * (level[shown] < lowest + 0.001 * scape.width)
     )
+    merit = merit + 8 * length[shown]
     water = np.maximum(level[shown], scape.footing(places) + FILM * scape.cell)
     return _Stands(places.astype(np.complex64), _unit(points[shown] + ways[shown] - places), merit, water)
 
 
-def _upstream(rivers: RiverNetwork) -> tuple[Points, Points, Field, Field, Field]:
-    """With the way to a point some widths up each river, and the rapids there."""
-    ahead = np.arange(len(rivers.points))
+def _upstream(rivers: RiverNetwork) -> tuple[Points, Points, Field, Field, Field, Field]:
+    """With the way to a point some widths up each river, the rapids there, and how far it goes on, from 0 to 1."""
+    ahead = source = np.arange(len(rivers.points))
+    length = np.zeros(len(ahead), np.float32)
     for _ in range(40):
-        is_near = np.abs(rivers.points[ahead] - rivers.points) < 3 * rivers.width
+        is_near = np.abs(rivers.points[ahead] - rivers.points) < np.maximum(3 * rivers.width, 20)
+        length += (rivers.main_donor[source] != source) * np.float32(1 / 40)
+        source = rivers.main_donor[source]
         ahead = np.where(is_near & (rivers.steps[rivers.main_donor[ahead]] != 0), rivers.main_donor[ahead], ahead)
     ways = (rivers.points[ahead] - rivers.points) * (rivers.steps != 0)
-    return rivers.points, ways, rivers.width, rivers.level, rivers.rapids[ahead]
+    return rivers.points, ways, rivers.width, rivers.level, rivers.rapids[ahead], length
 
 
 def _peaks(scape: Scape, _: Sequence[RiverNetwork]) -> _Stands:
