@@ -54,6 +54,16 @@ def haze(tree: Shader) -> None:
     tree.outputs(Shader=veil.mix(surface, tree.add("ShaderNodeEmission", {"Color": color})[0]))
 
 
+@node_group("Island Cloud Shadows")
+def cloud_shadows(tree: Shader) -> None:
+    """A factor on the ground's colour. It spares the foreground, where other objects would stand in the sun"""
+    given, cover = tree.inputs(Position="vector", Pixel="float"), tree.attribute(AIR, "VIEW_LAYER")["Vector"].split()[2]
+    drift = tree.use(clock())[0] * (6, 1.5, 0) + _value(tree, "toward_sun") * 7000
+    shade = (tree.noise(given[0] + drift, 1100, 2, 0.5, 2) + cover.ramp(0, 1, -0.62, 0.6)).ramp(0, 0.16)
+    shade = shade * cover.ramp(0, 0.1) * cover.ramp(0.9, 0.6) * given[1].ramp(0.1, 0.4)
+    tree.outputs(Light=shade.mix(1, (0.4, 0.45, 0.55)))
+
+
 def make_sky(name: str) -> Any:
     world = blocks.new("worlds", name)
     tree: Shader = Shader.of(world)

@@ -6,11 +6,11 @@ from ...core.params.settings import Palette
 from ...core.surface import shader_maps
 from ..geometry.colors import COLOR
 from . import surfaces, uniforms
-from .air import haze
+from .air import cloud_shadows, haze
 from .nodes import Wire
 from .place import clock, place
 from .shader import Shader, node_group
-from .water import FOAM, surf
+from .water import surf, water
 
 # From the bottom up: each group, and its colour's name in the palette.
 SURFACES = {
@@ -78,7 +78,7 @@ def cover(tree: Shader) -> None:
             "Grass": _crisp(grass, under_scree - forest, mottle * -1, 0.09),
             "Forest": _crisp(forest, under_scree, bumps * 0.4 - mottle * 1.1, 0.07),
             "Scree": _crisp(
-                scree + wetness.ramp(pixel.ramp(0.1, 0.8, 0.25, 0.8), pixel.ramp(0.1, 0.8, 0.8, 1)),
+                scree + wetness.ramp(pixel.ramp(0.1, 0.8, 0.1, 0.8), pixel.ramp(0.1, 0.8, 0.62, 1)),
                 under_sand,
                 mottle,
                 0.04,
@@ -99,7 +99,13 @@ def cover(tree: Shader) -> None:
         depth = above.ramp(0, -60, 0, 60)
         through = tree.vector(0.62**depth, 0.93**depth, 0.93**depth)
         tint = tint * through * (wet * above.ramp(-0.8, 0)).ramp(0, 1, 1, 0.55) * wetness.ramp(0.3, 0.85, 1, 0.5)
-    tree.outputs(**masks, Tint=tint, Shine=wet * above.ramp(-0.03, 0.02), Run_Up=run_up, Above_Sea=above)
+    tree.outputs(
+        **masks,
+        Tint=tint * tree.use(cloud_shadows(), {0: position, 1: pixel})[0],
+        Shine=wet * above.ramp(-0.03, 0.02),
+        Run_Up=run_up,
+        Above_Sea=above,
+    )
 
 
 def ground(tree: Shader, color: Wire) -> Wire:
@@ -124,7 +130,7 @@ def ground(tree: Shader, color: Wire) -> Wire:
     with tree.frame("Wet shore"):
         normal = tree.turned(here["Normal"] + bumps["Relief"] * found["Rock"].ramp(0, 1, 0.12, 0.9), "OBJECT", "WORLD")
         mirrored = tree.add("ShaderNodeFresnel", {"IOR": 1.25, "Normal": normal})[0]
-        shader = (found["Shine"] * mirrored * 0.5).mix(shader, tree.glossy(0.16, normal))
+        shader = (found["Shine"] * mirrored * 0.18).mix(shader, tree.glossy(0.2, normal))
     with tree.frame("The surf runs on over it, and so hides the edge of the mesh"):
         sand, run_up = tree.attribute(uniforms.INKS["sand"], "OBJECT"), found["Run Up"]
         inputs = {
@@ -134,10 +140,11 @@ def ground(tree: Shader, color: Wire) -> Wire:
             "Rim": run_up.ramp(-0.07, 0),
         }
         bed = found["Rock"].mix(sand[0], tree.attribute(uniforms.INKS["cliff_rock"], "OBJECT")[0]) * found["Tint"]
-        foam = tree.use(surf(), inputs)[0]
-        frothy = tree.diffuse(foam.mix(bed * bumps["Mottle"].ramp(-1, 1, 0.6, 0.85), FOAM), tree.vector(0, 0, 1))
-        frothy = (mirrored * (1 - foam)).mix(frothy, tree.glossy(0.06, normal))
-        shader = (run_up.ramp(0.012, -0.004) * found["Above Sea"].ramp(-0.02, 0)).mix(shader, frothy)
+        inputs = {"Color": bed * bumps["Mottle"].ramp(-1, 1, 0.6, 0.85), "Foam": tree.use(surf(), inputs)[0]}
+        frothy = tree.use(
+            water(), inputs | {"Opacity": 1, "Normal": bumps["Relief"] * 0.1 + surfaces.UP, "Roughness": 0.07}
+        )[0]
+        shader = (run_up.ramp(0.012, -0.004) * found["Above Sea"].ramp(-0.003, 0)).mix(shader, frothy)
     with tree.frame("Facets, previews and bounced light need only the vertex colour"):
         path, plain = tree.add("ShaderNodeLightPath"), tree.diffuse(color)
         is_seen = path["Is Camera Ray"].at_least(path["Is Singular Ray"])

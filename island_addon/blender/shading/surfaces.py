@@ -153,8 +153,8 @@ def snow(tree: Shader) -> None:
     """Snow, carved by the wind"""
     spot = _spot(tree)
     ridges = tree.noise(spot.position * (0.3, 1, 1), 0.9, tree.octaves(0.9, spot.pixel, 4), 0.6, 2)
-    normal = spot.normal + spot.relief * 0.2 + ridges * spot.pixel.ramp(0.8, 0.1) * (0.03, 0.14, 0)
-    tree.outputs(Shader=tree.diffuse(spot.color * spot.mottle.ramp(-1, 1, 0.82, 0.94), normal))
+    normal = spot.normal + spot.relief * 0.45 + ridges * spot.pixel.ramp(0.8, 0.1) * (0.03, 0.14, 0)
+    tree.outputs(Shader=tree.diffuse(spot.color * spot.mottle.ramp(-1, 1, 0.7, 0.86), normal))
 
 
 @node_group("Island Lava")

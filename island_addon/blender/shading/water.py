@@ -101,7 +101,9 @@ def surf(tree: Shader) -> None:
     with tree.frame("Lace"):
         at = position * (1, 1, 0) + seconds * (0, 0, 0.5)
         lace = tree.math("ABSOLUTE", tree.noise(at, 2.2, tree.octaves(2.2, pixel, 7), 0.8))
-        foam = (churn * churn * 1.25 - lace).ramp(-0.08, 0.85) ** 0.75 * churn.ramp(0.03, 0.35)
+        # From afar and low down, the breakers' fronts hide the water between them.
+        fronts = pixel.ramp(0.03, 0.15) * tree.geometry["Incoming"].split()[2].ramp(0.1, 0.03) * (wander + 0.5)
+        foam = (churn * (churn * 1.25 + fronts * 1.6) - lace).ramp(-0.08, 0.85) ** 0.75 * churn.ramp(0.03, 0.35)
     tree.outputs(Foam=foam)
 
 
@@ -117,7 +119,8 @@ def sea(tree: Shader, color: Wire) -> Wire:
         murk = 1 - 0.37 ** (depth.at_least(0) / 25 ** stored["Alpha"])
         opacity = (murk * 1.03).at_least(share.ramp(0.05 * Shore.SEA_DEPTH, 0.6 * Shore.SEA_DEPTH))
     moved = tree.use(
-        waves(), spot | {"To Eye": here["To Eye"], "Swell": swell, "Wind": wind * depth.ramp(0, 5, 0.5, 1)}
+        waves(),
+        spot | {"To Eye": here["To Eye"], "Swell": swell * depth.ramp(0.2, 2), "Wind": wind * depth.ramp(0, 4, 0.3, 1)},
     )
     foam = tree.use(surf(), spot | {"Depth": depth, "Distance": distance, "Surf": amount})[0].at_least(moved["Caps"])
     with tree.frame("Weed and reefs darken the shelf"):
@@ -147,7 +150,7 @@ def current(tree: Shader) -> None:
         ripples, _ = _slope(tree, carried, 1.1, tree.octaves(1.1, pixel, 3), 0.55, pixel * 0.3 + 0.01)
         drops = tree.noise(flow * (1, 0.4, 0), 16, 1, 0.6, 2)  # they stay where they are, with pools between them
         breeze = tree.noise(flow, 45, 2, 0.5, 2).ramp(-0.2, 0.5, 0.004, 0.025)
-        strength = breeze + running * speed * (0.018 + rapids * pixel.ramp(0.5, 0.03, 0.04, 0.3)) * drops.ramp(
+        strength = breeze + running * speed * (0.018 + rapids * pixel.ramp(0.5, 0.03, 0.03, 0.14)) * drops.ramp(
             -0.5, 0.5, 0.4, 1.6
         )
     with tree.frame("White water"):
@@ -168,7 +171,7 @@ def fresh_water(tree: Shader, color: Wire) -> Wire:
         inputs |= {"Rapids": tree.attribute(RAPIDS)["Fac"].at_least(riffles), "Current": stored["Vector"].split()[1]}
     moved = tree.use(current(), inputs)
     inputs = {"Color": color * 0.3, "Opacity": opacity, "Normal": here["Normal"] + moved["Tilt"]}
-    inputs |= {"Roughness": here["Pixel"].ramp(0, 2, 0.03, 0.2), "Foam": moved["Foam"] * opacity.ramp(0, 0.2)}
+    inputs |= {"Roughness": here["Pixel"].ramp(0, 2, 0.07, 0.2), "Foam": moved["Foam"] * opacity.ramp(0, 0.2)}
     with tree.frame("From near, the edge is ragged"):
         ragged = tree.noise(here["Position"], 5, 4, 0.85, 2).ramp(-0.8, 0.8) * here["Pixel"].ramp(2, 0.7)
         absent = (depth / (width * 1e-4).at_most(0.5) - ragged).ramp(0.15, 0)

@@ -66,7 +66,7 @@ def daylight(sky: Sky) -> Daylight:
 
     grey = np.array([0.96, 1, 1.07]) * (0.75 * horizon + 0.25 * glow).mean()
     zenith += (horizon - zenith) * 0.6 * sky.haze**2
-    cloud_light = 0.13 * sun + 0.35 * horizon + 0.08 * glow
+    cloud_light = 0.155 * sun + 0.35 * horizon + 0.08 * glow
     cloud_shade = 0.42 * horizon + 0.35 * zenith + 0.1 * grey + 0.015 * sun
     lifted = max(abs(height), math.radians(1))
     toward = math.sin(bearing) * math.cos(lifted), math.cos(bearing) * math.cos(lifted), math.sin(lifted)
