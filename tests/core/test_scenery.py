@@ -6,6 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from island_addon import Settings, generate
+from island_addon.core.meshing.facets import key_vertices
 from island_addon.core.params.settings import Sky, real_width
 from island_addon.core.raster.resampling import interpolate
 from island_addon.core.scenery.daylight import daylight
@@ -54,3 +55,10 @@ def test_fresh_water_faces_up_and_lies_close_above_the_land(seed, resolution):
     assert np.mean(above > 0) > 0.9
     assert np.median(above) < 2
     assert water_surface(terrain, sea_level=1000) is None
+
+
+@given(st.lists(st.integers(-3, 3), min_size=3, max_size=3))
+def test_a_facet_takes_its_middle_vertex_unless_only_its_top_is_dry(heights):
+    (key,) = key_vertices(np.array([[2, 0, 1]]), np.array(heights, np.float32), 0)
+    _, middle, top = sorted(heights)
+    assert heights[key] == (top if middle <= 0 < top else middle)

@@ -30,7 +30,7 @@ def _owners(mesh: Any) -> Numbers:
     return arrays.read(mesh, ".corner_vert")[:, 0]
 
 
-def read(mesh: Any) -> Field | None:
+def read(mesh: Any, may_be_painted: bool = True) -> Field | None:
     """One colour for each vertex. None if there are none, or if the corners at a smooth vertex differ."""
     if not (attribute := mesh.attributes.get(COLOR)) or (attribute.data_type, attribute.domain) not in FORMS:
         return None
@@ -43,7 +43,7 @@ def read(mesh: Any) -> Field | None:
     colors[owners] = values
     if KEYS not in mesh.attributes:
         return colors if np.array_equal(colors[owners], values) else None
-    if BASELINE in mesh.attributes:  # paint on any corner of a facet is paint on all of it
+    if may_be_painted and BASELINE in mesh.attributes:  # paint on any corner of a facet is paint on all of it
         change = np.abs(tint(values) - arrays.read(mesh, BASELINE)[owners, 0]).argsort(kind="stable")
         colors[owners[change]] = values[change]
     return colors
@@ -60,7 +60,7 @@ def write(mesh: Any, colors: Field, keys: Numbers | None = None) -> dict[str, in
         form = form[0], "CORNER"
         arrays.write(mesh, KEYS, keys, "INT", "FACE")
     arrays.write(mesh, COLOR, colors if form[1] == "POINT" else colors[_owners(mesh)], *form)
-    if form != OUR_FORM and (kept := read(mesh)) is not None:
+    if form != OUR_FORM and (kept := read(mesh, may_be_painted=False)) is not None:
         colors, sums = kept, {COLOR: arrays.checksum(arrays.read(mesh, COLOR))}
     arrays.write(mesh, BASELINE, tint(colors))
     return sums

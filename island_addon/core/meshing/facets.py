@@ -7,7 +7,9 @@ from .topology import Numbers
 
 
 def key_vertices(faces: Numbers, heights: Field, sea_level: float) -> Numbers:
-    """The vertex at each face's middle height. A face that reaches out of the sea takes its highest, and so is land."""
-    rising = np.take_along_axis(faces, heights[faces].argsort(axis=1, kind="stable"), 1)
-    middle, highest = rising[:, faces.shape[1] // 2], rising[:, -1]
+    """The vertex at each triangle's middle height. A face that reaches out of the sea takes its highest, and so is land."""
+    first, second, third = heights[faces.T]
+    rises, goes_on, ends_higher = first <= second, second <= third, first <= third
+    middle = np.where(rises == goes_on, faces[:, 1], np.where(rises == ends_higher, faces[:, 2], faces[:, 0]))
+    highest = np.where(goes_on & ends_higher, faces[:, 2], np.where(rises, faces[:, 1], faces[:, 0]))
     return np.where((heights[middle] <= sea_level) & (heights[highest] > sea_level), highest, middle)
