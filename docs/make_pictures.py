@@ -82,7 +82,7 @@ def gallery(scratch):
 def views(scratch):
     cells = {}
     for view in "AIR", "SEA", "SHORE", "RIVER", "SUMMIT":
-        for seed, name in enumerate(("TEMPERATE", "FJORDS", "VOLCANO"), 101):
+        for seed, name in enumerate(("TEMPERATE", "FJORDS", "VOLCANO"), 201):
             settings = preset(name, seed=seed, resolution=512)
             cells[f"{name.title()}, {view.title()}"] = captured(settings, 480, 270, 12, scratch / "view.png", view)
     sheet(cells, 3, "views", 80)
