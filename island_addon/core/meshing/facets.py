@@ -7,7 +7,7 @@ from .topology import Numbers
 
 
 def key_vertices(faces: Numbers, heights: Field, sea_level: float) -> Numbers:
-    """The vertex at each triangle's middle height. A face that reaches out of the sea takes its highest, and so is land."""
+    """Each triangle's vertex of middle height. One that reaches out of the sea takes its highest, and so is land."""
     first, second, third = heights[faces.T]
     rises, goes_on, ends_higher = first <= second, second <= third, first <= third
     middle = np.where(rises == goes_on, faces[:, 1], np.where(rises == ends_higher, faces[:, 2], faces[:, 0]))
