@@ -5,7 +5,7 @@ from PIL import Image
 
 from island_addon import Settings, generate_chunk
 
-from .meshes import in_the_scene, names, positions, reopen, select_only
+from .meshes import in_the_scene, names, positions, read, reopen, select_only
 
 
 @pytest.fixture
@@ -247,3 +247,10 @@ def test_a_linked_world_streams_once_it_is_made_local(world, tmp_path):
     assert not any(name.startswith("Chunk") for name in names())
     bpy.ops.object.make_local(type="ALL")
     assert fly_to(9) == block(9)
+
+
+def test_faceted_chunks_have_a_colour_for_each_face(world):
+    world.data.island.faceted, world.data.island.world.distance = True, 3
+    for name in "Chunk 0 0", "Chunk 3 0":
+        mesh = bpy.data.objects[name].data
+        assert np.ptp(read(mesh, "Color", "color", 4).reshape(len(mesh.polygons), -1, 4), axis=1).max() == 0

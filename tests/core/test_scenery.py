@@ -57,8 +57,8 @@ def test_fresh_water_faces_up_and_lies_close_above_the_land(seed, resolution):
     assert water_surface(terrain, sea_level=1000) is None
 
 
-@given(st.lists(st.integers(-3, 3), min_size=3, max_size=3))
+@given(st.lists(st.integers(-3, 3), min_size=3, max_size=4))
 def test_a_facet_takes_its_middle_vertex_unless_only_its_top_is_dry(heights):
-    (key,) = key_vertices(np.array([[2, 0, 1]]), np.array(heights, np.float32), 0)
-    _, middle, top = sorted(heights)
+    (key,) = key_vertices(np.roll(np.arange(len(heights)), 1)[None], np.array(heights, np.float32), 0)
+    *_, middle, top = sorted(heights)
     assert heights[key] == (top if middle <= 0 < top else middle)

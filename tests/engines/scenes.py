@@ -1,12 +1,18 @@
 """The glTF files that both viewers open, and what they must see in them."""
 
 import json
+from functools import cache
+from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import numpy as np
 import pytest
+from PIL import Image, ImageDraw
 
 from island_addon import Settings, generate
 from island_addon.cli import main
+
+from ..files import Glb
 
 ISLAND = Settings(seed=7, size=1000, resolution=65)
 FILES = {
@@ -20,11 +26,14 @@ FILES = {
 }
 
 
+def export(folder, name):
+    words = ["--seed=7", "--set=size=1000", "--resolution=65", "--gltf", str(folder / f"{name}.glb")]
+    assert main([*words, *FILES[name]]) == 0
+
+
 def export_all(folder):
-    for name, words in FILES.items():
-        assert (
-            main(["--seed=7", "--set=size=1000", "--resolution=65", "--gltf", str(folder / f"{name}.glb"), *words]) == 0
-        )
+    for name in FILES:
+        export(folder, name)
     (folder / "names.json").write_text(json.dumps(list(FILES)))
 
 
@@ -36,6 +45,27 @@ def assert_is_the_land(name, seen):
     if "region" not in name:
         rows, columns = (np.rint((each / 1000 + 0.5) * 64).astype(int) for each in (-z, x))
         np.testing.assert_allclose(height, generate(ISLAND).heights[rows, columns], atol=0.02)
+
+
+@cache
+def facets_from_above():
+    """Draws the file's triangles, each of which must have the colour of one of the land's vertices under it."""
+    with TemporaryDirectory() as folder:
+        export(Path(folder), "vertex_facets")
+        glb = Glb(Path(folder, "vertex_facets.glb"))
+    (node,) = glb.nodes
+    corners, picture, colors = (
+        glb.values(node, "indices").reshape(-1, 3),
+        Image.new("F", (512, 512)),
+        generate(ISLAND).colors,
+    )
+    triangles = (glb.values(node, each)[corners] for each in ("POSITION", "NORMAL", "COLOR_0"))
+    for places, normals, inks in zip(*triangles, strict=True):
+        columns, rows = np.rint((places[:, ::2] / 1000 + 0.5) * 64).astype(int).T
+        assert np.abs(colors[64 - rows, columns, :3] - inks[0, :3]).max(1).min() < 0.005
+        outline = list(zip(8 * columns, 8 * rows, strict=True))
+        ImageDraw.Draw(picture).polygon(outline, float(inks[:, :3].mean() * normals[0, 1]))
+    return np.asarray(picture)[4::8, 4::8]  # the engines draw without antialiasing
 
 
 def brightness(name, pixels):
@@ -50,4 +80,5 @@ def brightness(name, pixels):
     north, east = np.gradient(terrain.heights, 1000 / 64)
     lit = terrain.colors[..., :3].mean(-1) / np.sqrt(1 + north**2 + east**2)
     expected = ((lit[1:, 1:] + lit[:-1, 1:] + lit[1:, :-1] + lit[:-1, :-1]) / 4)[::-1]
+    expected = facets_from_above() if name == "vertex_facets" else expected
     return linear.mean() / expected.mean(), np.corrcoef(linear.ravel(), expected.ravel())[0, 1]
