@@ -56,16 +56,17 @@ def facets_from_above():
     (node,) = glb.nodes
     corners, picture, colors = (
         glb.values(node, "indices").reshape(-1, 3),
-        Image.new("F", (512, 512)),
+        Image.new("F", (1024, 1024)),
         generate(ISLAND).colors,
     )
     triangles = (glb.values(node, each)[corners] for each in ("POSITION", "NORMAL", "COLOR_0"))
     for places, normals, inks in zip(*triangles, strict=True):
         columns, rows = np.rint((places[:, ::2] / 1000 + 0.5) * 64).astype(int).T
         assert np.abs(colors[64 - rows, columns, :3] - inks[0, :3]).max(1).min() < 0.005
-        outline = list(zip(8 * columns, 8 * rows, strict=True))
+        outline = list(zip(16 * columns, 16 * rows, strict=True))
         ImageDraw.Draw(picture).polygon(outline, float(inks[:, :3].mean() * normals[0, 1]))
-    return np.asarray(picture)[4::8, 4::8]  # the engines draw without antialiasing
+    # A pixel's centre lies on a cell's diagonal, and a graphics card gives it to the triangle on the right.
+    return np.asarray(picture)[8::16, 10::16]
 
 
 def brightness(name, pixels):
