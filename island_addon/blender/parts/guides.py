@@ -53,11 +53,16 @@ def pin_ridges(mesh: Any) -> None:
         blocks.assign(mesh.island.ridges, drawn_peak=top if top > 5e-5 else 0)
 
 
-def follow_ridges(mesh: Any) -> None:
-    """A first stroke lands on whatever ground is there, and should still make a mountain."""
+def follow_ridges(mesh: Any) -> bool:
+    """A first stroke lands on whatever ground is there, and should still make a mountain.
+
+    Returns whether that changed a setting.
+    """
     ridges = [each for each in listed(mesh) if each[GUIDE] == "RIDGE" and each.data.splines]
     if any(each.mode == "EDIT" for each in ridges) and not mesh.island.ridges.drawn_peak:
         pin_ridges(mesh)
+        return bool(mesh.island.ridges.drawn_peak)
+    return False
 
 
 def add_guide(island: Any, kind: str, lines: Iterable[Reals] = (), smooth: bool = True) -> Any:

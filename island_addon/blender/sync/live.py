@@ -62,7 +62,8 @@ def request(mesh: Any, at_once: bool = False, discard_edits: bool = False, input
         holds[uid] = hold
         return
     try:
-        guides.follow_ridges(mesh)
+        if guides.follow_ridges(mesh):
+            inputs_only = False
         settings = read_settings(island)
         daylight.follow(mesh, settings.sky)
         if island.is_world:
