@@ -16,4 +16,5 @@ def key_vertices(faces: Numbers, heights: Field, sea_level: float) -> Numbers:
         for each in rising, levels:
             each[low], each[high] = np.where(swap, each[high], each[low]), np.where(swap, each[low], each[high])
     middle, highest = rising[len(rising) // 2], rising[-1]
-    return np.where((heights[middle] <= sea_level) & (heights[highest] > sea_level), highest, middle)
+    keys: Numbers = np.where((heights[middle] <= sea_level) & (heights[highest] > sea_level), highest, middle)
+    return keys

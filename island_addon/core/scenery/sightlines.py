@@ -83,8 +83,9 @@ def _highest_peak(scape: Scape, places: Points, heights: Field, headings: Points
     seen = (peaks - places[:, None]) * headings.conjugate()[:, None]
     is_shown = np.abs(seen.imag) < frame.side * seen.real
     rise = (summits - heights[:, None]) / np.maximum(seen.real, 1e-6)
-    highest: Field = np.where(is_shown, rise, np.float32(frame.bottom)).max(1)
-    return (highest - frame.bottom) / (frame.top - frame.bottom)
+    highest = np.where(is_shown, rise, np.float32(frame.bottom)).max(1)
+    share = (highest - frame.bottom) / (frame.top - frame.bottom)
+    return np.asarray(share, np.float32)
 
 
 def contents(scape: Scape, places: Points, heights: Field, headings: Points, frame: Frame) -> dict[str, Field]:
